@@ -1,0 +1,1 @@
+"""Facts of languages: codes, Unicode, sentences."""

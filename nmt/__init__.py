@@ -1,0 +1,1 @@
+"""Text to text: models, search and metrics."""

@@ -1,0 +1,1 @@
+"""The `tashih` command: one module a subcommand."""

@@ -1,0 +1,25 @@
+"""Where state is kept, from the environment."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import platformdirs
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path
+    cache: Path
+    database_url: str | None = None
+    """None means SQLite under `home`."""
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        folders = platformdirs.PlatformDirs("tashih", appauthor=False)
+        return cls(
+            home=Path(os.environ.get("TASHIH_HOME") or folders.user_data_dir).expanduser(),
+            cache=Path(os.environ.get("TASHIH_CACHE") or folders.user_cache_dir).expanduser(),
+            database_url=os.environ.get("TASHIH_DATABASE_URL") or None,
+        )

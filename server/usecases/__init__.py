@@ -1,0 +1,1 @@
+"""What users can do. Every interface calls these."""

@@ -1,0 +1,1 @@
+"""The translator's data: tagged segments, their files and the database."""

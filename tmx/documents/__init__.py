@@ -1,0 +1,1 @@
+"""The files that are translated and handed back: XLIFF, PO and plain text."""
