@@ -1,0 +1,64 @@
+"""Translation edit rate: sacrebleu's counts, without the work that cannot change them."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
+
+TER_SETTINGS = "case:mixed|tok:tercom|norm:yes|punct:yes|asian:no|unicode:nfc"
+TERCOM_SETTINGS = "case:lc|tok:tercom|norm:no|punct:yes|asian:no|unicode:nfc"
+
+QUICK_TOKENS = 120
+"""The length cap, in words and punctuation marks a side."""
+
+
+@dataclass(frozen=True, slots=True)
+class TerCounts:
+    edits: int
+    reference_length: int
+
+    @property
+    def rate(self) -> float:
+        """0-100 and more. Against an empty reference any edit gives 100."""
+        if not self.reference_length:
+            return 100.0 if self.edits else 0.0
+        return 100 * (self.edits / self.reference_length)
+
+    def __add__(self, other: Self) -> "TerCounts":
+        return TerCounts(self.edits + other.edits, self.reference_length + other.reference_length)
+
+
+def count_edits(start: str, final: str, tercom: bool = False) -> TerCounts:
+    """The edits that turn `start` into `final`, both without tags.
+
+    `tercom` ignores case and takes the tokens as given.
+    """
+    # Imported here, as is the tokeniser, so that a command which scores nothing never loads sacrebleu.
+    from nmt.metrics.shifts import count_shifts_and_edits
+
+    hypothesis, reference = _tokens(start, final, tercom)
+    if set(hypothesis).isdisjoint(reference):
+        return TerCounts(max(len(hypothesis), len(reference)), len(reference))
+    return TerCounts(count_shifts_and_edits(hypothesis, reference), len(reference))
+
+
+def is_quick(start: str, final: str) -> bool:
+    """Whether the pair is short enough to be scored while a request waits."""
+    return max(map(len, _tokens(start, final, tercom=False))) <= QUICK_TOKENS
+
+
+def _tokens(start: str, final: str, tercom: bool) -> tuple[list[str], list[str]]:
+    tokenize = _tokenizer(tercom)
+    hypothesis, reference = (tokenize(unicodedata.normalize("NFC", text).rstrip()) for text in (start, final))
+    # sacrebleu tokenises the reference twice, and the second pass splits `'s` off before punctuation.
+    return hypothesis.split(), tokenize(reference).split()
+
+
+@cache
+def _tokenizer(tercom: bool) -> "TercomTokenizer":
+    from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
+
+    return TercomTokenizer(normalized=not tercom, case_sensitive=not tercom)
