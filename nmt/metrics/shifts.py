@@ -49,6 +49,8 @@ class _Distance:
         return edits, ""
 
     def _exact(self, words: list[str], true_distance: int) -> int:
-        # A path strays from the diagonal by no more than its insertions, or its deletions.
-        widest = (true_distance + abs(len(words) - len(self._goal))) // 2
-        return true_distance if widest < _BEAM_WIDTH - 1 else self._banded(words)[0]
+        """The band changes nothing when a cheapest path stays inside it."""
+        slope = len(self._goal) / len(words)
+        path = Levenshtein.opcodes(words, self._goal)
+        inside = all(abs(step.dest_end - slope * step.src_end) < _BEAM_WIDTH - 1 for step in path)
+        return true_distance if inside else self._banded(words)[0]

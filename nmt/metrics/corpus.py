@@ -1,0 +1,46 @@
+"""All four scores of a set of translations, each with the settings that produced it."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sacrebleu.metrics import BLEU, CHRF
+
+from nmt.metrics.meteor import Meteor, MeteorCounts
+from nmt.metrics.ter import TER_SETTINGS, TERCOM_SETTINGS, TerCounts, count_edits
+
+
+@dataclass(frozen=True)
+class CorpusScores:
+    scores: dict[str, float]
+    """`bleu`, `chrf`, `ter` and `meteor`, 0-100."""
+    settings: dict[str, str]
+    segments: list[tuple[TerCounts, MeteorCounts]]
+
+
+def score_corpus(
+    candidates: Sequence[str], references: Sequence[str], meteor: Meteor, tercom: bool = False
+) -> CorpusScores:
+    """Score at least one line of text without tags. Counts are added up, never rates."""
+    candidates, references = (
+        [unicodedata.normalize("NFC", line) for line in side] for side in (candidates, references)
+    )
+    segments = [
+        (count_edits(*pair, tercom=tercom), meteor.count(*pair))
+        for pair in zip(candidates, references, strict=True)
+    ]
+    # `force` only silences the warning about text that is already tokenised.
+    bleu, chrf = BLEU(force=tercom), CHRF()
+    scores = {
+        "bleu": bleu.corpus_score(candidates, [references]).score,
+        "chrf": chrf.corpus_score(candidates, [references]).score,
+        "ter": sum((counts for counts, _ in segments), TerCounts(0, 0)).rate,
+        "meteor": sum((counts for _, counts in segments), MeteorCounts()).score,
+    }
+    settings = {
+        "bleu": str(bleu.get_signature()),
+        "chrf": str(chrf.get_signature()),
+        "ter": TERCOM_SETTINGS if tercom else TER_SETTINGS,
+        "meteor": f"case:lc|tok:13a|lang:{meteor.language}|stages:{'+'.join(meteor.stages)}",
+    }
+    return CorpusScores(scores, settings, segments)

@@ -1,0 +1,85 @@
+from pathlib import Path
+
+import click
+
+from lang.codes import Pair
+from nmt.metrics.corpus import score_corpus
+from nmt.metrics.meteor import Meteor
+from nmt.metrics.wordnet import WordNet
+from server.cli.options import INPUT_FILE, echo_json, json_option, pair_option
+from tmx.errors import InputError
+from tmx.segment import Segment
+
+MAX_LINE_CHARACTERS = 20_000
+_TITLES = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER", "meteor": "METEOR"}
+
+
+@click.command()
+@click.argument("hyp", type=INPUT_FILE)
+@click.argument("ref", type=INPUT_FILE)
+@click.option("--segments", is_flag=True, help="Also give the TER and METEOR of each line.")
+@click.option("--tercom", is_flag=True, help="TER with tercom's defaults: case ignored, tokens as given.")
+@click.option(
+    "--wordnet",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder with WordNet's index.noun and the rest, so that METEOR matches English synonyms.",
+)
+@pair_option
+@json_option
+def score(
+    hyp: Path, ref: Path, segments: bool, tercom: bool, wordnet: Path | None, pair: Pair | None, as_json: bool
+) -> None:
+    """Score the translations in HYP against REF, one segment a line.
+
+    METEOR stems words as English unless --pair names another target language.
+    """
+    language = pair.target if pair else "en"
+    if wordnet and language != "en":
+        raise InputError(f"--wordnet has English synonyms only, but the target language is {language}")
+    candidates, references = _read_lines(hyp), _read_lines(ref)
+    if len(candidates) != len(references):
+        raise InputError(
+            f"{hyp} has {len(candidates)} lines but {ref} has {len(references)}; they must match line by line"
+        )
+    result = score_corpus(
+        candidates, references, Meteor(language, WordNet(wordnet) if wordnet else None), tercom
+    )
+    rows = [
+        {
+            "ter": ter.rate,
+            "edits": ter.edits,
+            "reference_length": ter.reference_length,
+            "meteor": meteor.score,
+        }
+        for ter, meteor in result.segments
+    ]
+    if as_json:
+        echo_json({**result.scores, "settings": result.settings} | ({"segments": rows} if segments else {}))
+        return
+    if segments:
+        click.echo("  line      TER   METEOR")
+        for number, row in enumerate(rows, 1):
+            click.echo(f"{number:6} {row['ter']:8.2f} {row['meteor']:8.2f}")
+        click.echo()
+    for name, title in _TITLES.items():
+        click.echo(f"{title:6} {result.scores[name]:8.2f}  {result.settings[name]}")
+
+
+def _read_lines(path: Path) -> list[str]:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        number = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {number}: not UTF-8; save the file as UTF-8") from error
+    if not text:
+        raise InputError(f"{path}: the file is empty")
+    # Not splitlines(), which also cuts at separators that can stand inside a segment.
+    lines = text.removesuffix("\n").split("\n")
+    for number, line in enumerate(lines, 1):
+        if "\0" in line:
+            raise InputError(f"{path}, line {number}: a NUL character; save the file as UTF-8 text")
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise InputError(
+                f"{path}, line {number}: over {MAX_LINE_CHARACTERS:,} characters; give one segment a line"
+            )
+    return [Segment.parse(line).text for line in lines]
