@@ -37,10 +37,12 @@ def score(
     if wordnet and language != "en":
         raise InputError(f"--wordnet has English synonyms only, but the target language is {language}")
     candidates, references = _read_lines(hyp), _read_lines(ref)
-    if len(candidates) != len(references):
+    count = min(len(candidates), len(references))
+    if any(line.strip() for line in candidates[count:] + references[count:]):
         raise InputError(
             f"{hyp} has {len(candidates)} lines but {ref} has {len(references)}; they must match line by line"
         )
+    candidates, references = candidates[:count], references[:count]
     result = score_corpus(
         candidates, references, Meteor(language, WordNet(wordnet) if wordnet else None), tercom
     )

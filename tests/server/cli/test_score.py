@@ -29,7 +29,7 @@ def test_scores_are_sacrebleus(score):
 
 
 def test_line_ends_marks_and_tags_do_not_count(score):
-    saved = "\ufeffOne <b0>bold</b0> word<x1/>.\r\nc\u0327ay\u2028and\x85more\r\n"
+    saved = "\ufeffOne <b0>bold</b0> word<x1/>.\r\nc\u0327ay\u2028and\x85more\r\n\r\n \r\n"
     result = json.loads(score(saved, "One bold word.\nçay and more", "--json").stdout)
     assert (result["ter"], result["chrf"]) == (0, 100)
     assert "segments" not in result
