@@ -1,0 +1,122 @@
+"""Storing corrections as an editor confirms them, and measuring how much they changed."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from hashlib import sha256
+
+from lang.codes import Pair
+from nmt.metrics.ter import TER_SETTINGS, TerCounts, count_edits, is_quick
+from server.workspace import Workspace
+from tmx.documents.document import Suggestion
+from tmx.errors import InputError
+from tmx.segment import Segment
+from tmx.store.database import Store
+from tmx.store.entry import Effort, Entry, folded, in_utc
+from tmx.store.log import SentEdit, append_edits, set_effort, unscored_entries
+from tmx.store.memories import Memory, resolve_memory
+from tmx.store.suggestions import suggestions_by_id
+
+
+@dataclass(frozen=True, slots=True)
+class PostEdit:
+    """Texts carry tags as OmegaT writes them."""
+
+    id: str
+    source: str
+    target: str
+    mt: str | None = None
+    suggestion_id: str | None = None
+    seconds: float | None = None
+    author: str | None = None
+    document: str | None = None
+    place: str | None = None
+    edited_at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    id: str
+    ter: float | None
+
+
+def store_post_edits(
+    workspace: Workspace,
+    pair: Pair,
+    memory_name: str | None,
+    edits: Sequence[PostEdit],
+    source_tag: str,
+    target_tag: str,
+) -> list[Receipt]:
+    """All or none, and on disk on return. Raises Conflict for a known id with another body."""
+    store = workspace.store
+    memory = resolve_memory(store, pair, memory_name)
+    shown = suggestions_by_id(store, memory, {edit.suggestion_id for edit in edits if edit.suggestion_id})
+    now = datetime.now(UTC)
+    sent = []
+    for edit in edits:
+        entry = Entry(
+            Segment.parse(edit.source),
+            Segment.parse(edit.target),
+            source_tag,
+            target_tag,
+            start=_start(edit.mt, shown.get(edit.suggestion_id or "")),
+            seconds=edit.seconds,
+            author=edit.author or None,
+            document=edit.document or "",
+            place=edit.place or "",
+            edited_at=_own_date(edit) or now,
+        )
+        # A blank target would come back as the translation of this source.
+        if not edit.source.strip() or (folded(entry.source) and not folded(entry.target)):
+            raise InputError(f"edit {edit.id}: the source and the target must both have text")
+        score_if_quick(entry)
+        sent.append(SentEdit(edit.id, _digest(memory, edit), entry))
+    efforts = append_edits(store, memory, sent)
+    return [Receipt(edit.id, ter_of(effort)) for edit, effort in zip(edits, efforts, strict=True)]
+
+
+def score_if_quick(entry: Entry) -> None:
+    if entry.start and is_quick(entry.start.target.text, entry.target.text):
+        entry.effort = _effort(entry.start, entry.target)
+
+
+def score_pending(store: Store, memory: Memory) -> None:
+    """Score the segments that were too long to be scored before they were stored."""
+    while pending := unscored_entries(store, memory):
+        for entry_id, entry in pending.items():
+            assert entry.start is not None
+            set_effort(store, entry_id, _effort(entry.start, entry.target))
+
+
+def ter_of(effort: Effort | None) -> float | None:
+    return None if effort is None else TerCounts(effort.edits, effort.reference_length).rate
+
+
+def _effort(start: Suggestion, target: Segment) -> Effort:
+    counts = count_edits(start.target.text, target.text)
+    return Effort(counts.edits, counts.reference_length, TER_SETTINGS)
+
+
+def _start(mt: str | None, shown: Suggestion | None) -> Suggestion | None:
+    """The client knows best what it showed; the stored suggestion knows which model made it."""
+    if not (mt and mt.strip()):
+        return shown
+    start = Segment.parse(mt)
+    return shown if shown and folded(shown.target) == folded(start) else Suggestion(start, "mt")
+
+
+def _own_date(edit: PostEdit) -> datetime | None:
+    try:
+        return edit.edited_at and in_utc(edit.edited_at)
+    except OverflowError as error:
+        raise InputError(f"edit {edit.id}: edited_at is out of range") from error
+
+
+def _digest(memory: Memory, edit: PostEdit) -> str:
+    """Stored, so a field that is added later may count only where a client sends it."""
+    seconds = None if edit.seconds is None else float(edit.seconds)
+    body = [*memory.pair, memory.name, edit.source, edit.target, edit.mt, edit.suggestion_id, seconds]
+    body += [edit.author, edit.document, edit.place]
+    return sha256(json.dumps([body, _own_date(edit)], default=datetime.isoformat).encode()).hexdigest()

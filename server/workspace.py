@@ -1,0 +1,37 @@
+"""The settings and the database that every use case works with."""
+
+import threading
+
+from server.settings import Settings
+from tmx.store.database import PostgresStore, SqliteStore, Store
+from tmx.store.schema import upgrade
+
+
+class Workspace:
+    """Safe to share between threads."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._store: Store | None = None
+        self._opening = threading.Lock()
+
+    @property
+    def store(self) -> Store:
+        """Opened, and created or upgraded, at first use."""
+        with self._opening:
+            if self._store is None:
+                url = self.settings.database_url
+                store = PostgresStore(url) if url else SqliteStore(self.settings.home / "tashih.db")
+                try:
+                    upgrade(store)
+                except BaseException:
+                    store.close()
+                    raise
+                self._store = store
+            return self._store
+
+    def close(self) -> None:
+        with self._opening:
+            if self._store is not None:
+                self._store.close()
+                self._store = None

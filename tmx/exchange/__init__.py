@@ -1,0 +1,1 @@
+"""The files in which whole memories travel: TMX, TSV and CSV."""

@@ -1,0 +1,94 @@
+"""Naming, finding and creating memories."""
+
+import unicodedata
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlalchemy import ColumnElement, Connection, ScalarSelect, insert, select, update
+
+from lang.codes import Pair
+from tmx.errors import Conflict, InputError, NotFound
+from tmx.store.database import Store
+from tmx.store.tables import memories
+
+DEFAULT = "default"
+LONGEST_NAME = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    """A pair's `default` has no row until something is written to it."""
+
+    pair: Pair
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.pair})"
+
+
+def stored_memories(store: Store, pair: Pair | None = None, name: str | None = None) -> list[Memory]:
+    query = select(memories).order_by(memories.c.source_lang, memories.c.target_lang, memories.c.id)
+    if pair:
+        query = query.where(of_pair(pair))
+    if name is not None:
+        query = query.where(memories.c.name == _normal(name))
+    with store.reading() as connection:
+        return [Memory(Pair(row.source_lang, row.target_lang), row.name) for row in connection.execute(query)]
+
+
+def resolve_memory(store: Store, pair: Pair, name: str | None) -> Memory:
+    """Once a pair has a memory besides `default` one must be named, so that a forgotten flag mixes nothing."""
+    names = [DEFAULT, *(memory.name for memory in stored_memories(store, pair) if memory.name != DEFAULT)]
+    if name is None and len(names) > 1:
+        raise InputError(f"{pair} has several memories ({', '.join(names)}); name one with --memory")
+    name = DEFAULT if name is None else _normal(name)
+    if name not in names:
+        raise NotFound(f"{pair} has no memory {name!r}; see `tashih memory list` or `tashih memory create`")
+    return Memory(pair, name)
+
+
+def create_memory(store: Store, pair: Pair, name: str) -> Memory:
+    memory = Memory(pair, _normal(name))
+    if not (0 < len(memory.name) <= LONGEST_NAME and memory.name.isprintable()):
+        raise InputError(f"a memory's name is 1 to {LONGEST_NAME} printable characters")
+    with store.writing() as connection:
+        if connection.scalar(select(id_of(memory))) is not None:
+            raise Conflict(f"the memory {memory} already exists")
+        _insert(connection, memory)
+    return memory
+
+
+def of_pair(pair: Pair) -> ColumnElement[bool]:
+    return (memories.c.source_lang == pair.source) & (memories.c.target_lang == pair.target)
+
+
+def id_of(memory: Memory) -> ScalarSelect[int]:
+    """For use inside a query, which then finds nothing in a memory that has no row."""
+    query = select(memories.c.id).where(of_pair(memory.pair), memories.c.name == memory.name)
+    return query.correlate(None).scalar_subquery()
+
+
+def id_for_writing(connection: Connection, memory: Memory) -> int:
+    memory_id = connection.scalar(select(id_of(memory)))
+    if memory_id is not None:
+        return memory_id
+    if memory.name != DEFAULT:
+        raise NotFound(f"the memory {memory} has been forgotten")
+    return _insert(connection, memory)
+
+
+def raise_revision(connection: Connection, memory_id: int) -> int:
+    raised = update(memories).where(memories.c.id == memory_id).values(revision=memories.c.revision + 1)
+    return connection.execute(raised.returning(memories.c.revision)).scalar_one()
+
+
+def _insert(connection: Connection, memory: Memory) -> int:
+    source, target = memory.pair
+    added = insert(memories).values(
+        source_lang=source, target_lang=target, name=memory.name, revision=0, created_at=datetime.now(UTC)
+    )
+    return connection.execute(added.returning(memories.c.id)).scalar_one()
+
+
+def _normal(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip()

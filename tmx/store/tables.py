@@ -1,0 +1,169 @@
+"""The tables as they are now. Every change here needs a revision in `migrations/`."""
+
+import re
+from datetime import UTC, datetime
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+)
+
+from tmx.store.entry import in_utc
+
+SCHEMA_REVISION = "0001"
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+class AnyText(TypeDecorator[str]):
+    """PostgreSQL cannot hold NUL, nor either database half a surrogate pair, as in a misencoded file name."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value if not value or value.isprintable() else _UNSTORABLE.sub("\ufffd", value)
+
+
+class UtcTime(TypeDecorator[datetime]):
+    """Stored without an offset, which SQLite would drop."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and in_utc(value).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+# SQLite numbers rows only through a column of type INTEGER, which has 64 bits there.
+Id = BigInteger().with_variant(Integer, "sqlite")
+Json = JSON(none_as_null=True)
+
+# Named constraints can be altered on SQLite. With `sqlite_autoincrement` no id is ever used twice.
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+memories = Table(
+    "memories",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("source_lang", Text, nullable=False),
+    Column("target_lang", Text, nullable=False),
+    Column("name", AnyText, nullable=False),
+    # Raised by every write that adds or forgets entries.
+    Column("revision", BigInteger, nullable=False),
+    Column("created_at", UtcTime, nullable=False),
+    UniqueConstraint("source_lang", "target_lang", "name"),
+    sqlite_autoincrement=True,
+)
+
+# Entries that arrived together: an imported file or, without a file name, one request of post-edits.
+batches = Table(
+    "batches",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("memory_id", Id, ForeignKey("memories.id"), nullable=False),
+    # The memory's revision at which the entries appeared. While it is null nobody sees them.
+    Column("revision", BigInteger),
+    Column("file_name", AnyText),
+    Column("stored_at", UtcTime, nullable=False),
+    Index(None, "memory_id", "revision"),
+    sqlite_autoincrement=True,
+)
+
+# The log. A row is changed only to fill in its TER, and removed only by forgetting.
+entries = Table(
+    "entries",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("memory_id", Id, ForeignKey("memories.id"), nullable=False),
+    Column("batch_id", Id, ForeignKey("batches.id"), nullable=False, index=True),
+    Column("source_key", BigInteger, nullable=False),
+    Column("reviewed", Boolean, nullable=False),
+    Column("edited_at", UtcTime),
+    Column("document", AnyText, nullable=False),
+    Column("place", AnyText, nullable=False),
+    Column("author", AnyText),
+    Column("seconds", Float),
+    Column("source_words", Integer, nullable=False),
+    Column("ter_edits", Integer),
+    Column("ter_length", Integer),
+    Column("ter_settings", Text),
+    Column("start_origin", AnyText),
+    Column("start_engine", AnyText),
+    # The id that a client gave its post-edit, and a digest of what it sent under that id.
+    Column("edit_id", AnyText),
+    Column("edit_digest", Text),
+    Column("source_tag", AnyText, nullable=False),
+    Column("target_tag", AnyText, nullable=False),
+    # Text without inline codes; each code is [offset, kind, name, code, markup].
+    Column("source", AnyText, nullable=False),
+    Column("source_codes", Json),
+    Column("target", AnyText, nullable=False),
+    Column("target_codes", Json),
+    Column("start", AnyText),
+    Column("start_codes", Json),
+    Column("properties", Json),
+    Index(None, "memory_id", "source_key"),
+    sqlite_autoincrement=True,
+)
+_sent = entries.c.edit_id.is_not(None)
+Index("ix_entries_edit_id", entries.c.edit_id, unique=True, sqlite_where=_sent, postgresql_where=_sent)
+unscored = entries.c.start.is_not(None) & entries.c.ter_edits.is_(None)
+Index("ix_entries_unscored", entries.c.id, sqlite_where=unscored, postgresql_where=unscored)
+
+# What is left of a forgotten entry. It outlives its memory, so it has no foreign key.
+tombstones = Table(
+    "tombstones",
+    metadata,
+    Column("entry_id", Id, primary_key=True, autoincrement=False),
+    Column("memory_id", Id, nullable=False),
+    Column("revision", BigInteger, nullable=False),
+    Column("edit_id", AnyText, index=True),
+    Index(None, "memory_id", "revision"),
+)
+
+suggestions = Table(
+    "suggestions",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("uuid", AnyText, nullable=False, unique=True),
+    Column("memory_id", Id, ForeignKey("memories.id"), nullable=False),
+    # The source itself is not kept: whoever asks for a suggestion has it.
+    Column("source_key", BigInteger, nullable=False),
+    Column("document", AnyText, nullable=False),
+    Column("place", AnyText, nullable=False),
+    Column("shown_at", UtcTime, nullable=False),
+    Column("start_origin", AnyText, nullable=False),
+    Column("start_engine", AnyText, nullable=False),
+    Column("start", AnyText, nullable=False),
+    Column("start_codes", Json),
+    Index(None, "memory_id", "source_key"),
+    sqlite_autoincrement=True,
+)
+
+visible_entries = entries.join(
+    batches, (batches.c.id == entries.c.batch_id) & batches.c.revision.is_not(None)
+)
