@@ -1,0 +1,1 @@
+"""The HTTP API: one thin blueprint an area, over the use cases."""

@@ -1,0 +1,31 @@
+"""The app factory."""
+
+from importlib.metadata import version
+
+from apiflask import APIFlask
+
+from server.http import access, bodies, docs, errors, health, post_edits, translate
+from server.http.limits import MAX_BODY_BYTES
+from server.http.services import Services
+from server.models import Models
+from server.workspace import Workspace
+
+
+def create_app(workspace: Workspace, models: Models, token: str) -> APIFlask:
+    app = APIFlask(
+        __name__,
+        title="Tashih",
+        version=version("tashih"),
+        spec_path=docs.SPEC_PATH,
+        docs_path=docs.PAGE_PATH,
+        docs_oauth2_redirect_path=None,
+    )
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    app.json = bodies.StrictJson(app)
+    app.extensions["tashih"] = Services(workspace, models, token)
+    app.before_request(access.require_token)
+    errors.register(app)
+    docs.register(app)
+    for area in (health, translate, post_edits):
+        app.register_blueprint(area.blueprint, url_prefix="/api/v1")
+    return app

@@ -1,0 +1,68 @@
+"""Running the app on waitress."""
+
+import json
+import os
+import socket
+
+import waitress
+from flask import Flask
+from waitress.channel import HTTPChannel
+from waitress.task import ErrorTask
+
+from server.http.limits import MAX_BODY_BYTES
+
+THREADS = 64
+"""A request holds its thread while it waits for the engine, and only waiting requests can share a batch."""
+CONNECTIONS = 400
+"""Below the 512 sockets that select() can watch on Windows."""
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        address = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)[0][4]
+        return socket.create_server(address, family=family)
+    except (OSError, UnicodeError) as error:
+        number = getattr(error, "errno", 0)
+        cause = os.strerror(number) if number > 0 else "no such host"
+        raise OSError(
+            f"cannot listen on {host} port {port}: {cause}; choose another --port or --host"
+        ) from error
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def serve_until_interrupted(app: Flask, listener: socket.socket) -> None:
+    """On KeyboardInterrupt waitress gives the requests in progress five seconds, and returns."""
+    server = waitress.create_server(
+        app,
+        sockets=[listener],
+        threads=THREADS,
+        connection_limit=CONNECTIONS,
+        # waitress hangs up at this size, which a client still sending sees as a broken pipe.
+        # The margin lets a body that is merely too large reach the app and get its answer.
+        max_request_body_size=8 * MAX_BODY_BYTES,
+        ident="tashih",
+    )
+    server.channel_class = _Channel
+    server.run()
+
+
+class _JsonErrorTask(ErrorTask):
+    """Gives the requests that waitress itself refuses the API's shape of error."""
+
+    def execute(self) -> None:
+        error = self.request.error
+        body = json.dumps({"message": error.reason, "detail": {}}).encode()
+        self.status = f"{error.code} {error.reason}"
+        self.response_headers.append(("Content-Type", "application/json"))
+        self.set_close_on_finish()
+        self.content_length = len(body)
+        self.write(body)
+
+
+class _Channel(HTTPChannel):
+    error_task_class = _JsonErrorTask

@@ -1,0 +1,63 @@
+from datetime import UTC, datetime
+from uuid import UUID
+
+from apiflask import APIBlueprint
+from pydantic import BaseModel, Field, field_validator
+
+from server.http.bodies import Body, Document, ForMemory, Label, Place, Text
+from server.http.errors import responses
+from server.http.limits import MAX_SEGMENTS
+from server.http.services import services
+from server.usecases.post_edits import PostEdit, store_post_edits
+
+blueprint = APIBlueprint("post_edits", __name__, tag="Post-edits")
+
+
+class Edit(Body):
+    id: UUID = Field(description="Made for each confirmation. Sending it again stores nothing new.")
+    source: Text
+    target: Text
+    mt: Text | None = Field(None, description="The text that the editor started from.")
+    suggestion_id: Label | None = Field(None, description="The `id` of the translation that was shown.")
+    seconds: float | None = Field(None, ge=0, allow_inf_nan=False, strict=True)
+    author: Label | None = None
+    document: Document | None = None
+    place: Place | None = None
+    edited_at: datetime | None = Field(None, description="ISO 8601; UTC where it has no offset.")
+
+    @field_validator("edited_at")
+    @classmethod
+    def _in_utc(cls, moment: datetime) -> datetime:
+        try:
+            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        except OverflowError as error:
+            raise ValueError("the date is out of range") from error
+
+
+class PostEditsRequest(ForMemory):
+    edits: list[Edit] = Field(max_length=MAX_SEGMENTS, fail_fast=True)
+
+
+class Receipt(BaseModel):
+    id: str
+    ter: float | None = Field(description="Null with no known starting text, or when too long to score now.")
+
+
+class Receipts(BaseModel):
+    edits: list[Receipt]
+
+
+@blueprint.post("/post-edits")
+@blueprint.input(PostEditsRequest, arg_name="body")
+@blueprint.output(Receipts)
+@blueprint.doc(security="token", responses=responses(400, 401, 404, 409, 413, 422, 503))
+def post_edits(body: PostEditsRequest) -> Receipts:
+    """Store post-edits
+
+    All are stored or none, and the answer comes only once they are on disk.
+    """
+    edits = [PostEdit(**dict(edit, id=str(edit.id))) for edit in body.edits]
+    receipts = store_post_edits(
+        services().workspace, body.pair, body.memory, edits, body.source_lang, body.target_lang
+    )
+    return Receipts(edits=[Receipt(id=receipt.id, ter=receipt.ter) for receipt in receipts])
