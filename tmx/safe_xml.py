@@ -10,12 +10,13 @@ from lxml import etree
 
 from tmx.errors import InputError
 
-# Without huge_tree, libxml2 itself limits nesting (256), a run of text (10 MB) and entity expansion.
+MAX_DEPTH = 256
+"""The same as libxml2's own limit, which `huge_tree` lifts."""
+
 _SAFE: dict[str, Any] = {
     "resolve_entities": "internal",
     "load_dtd": False,
     "no_network": True,
-    "huge_tree": False,
     "strip_cdata": False,
 }
 _ADVICE_TO_PROGRAMMERS = re.compile(r",? (?:use|try|see) (?:XML_PARSE_HUGE|xmlCtxt).*")
@@ -23,12 +24,17 @@ _ADVICE_TO_PROGRAMMERS = re.compile(r",? (?:use|try|see) (?:XML_PARSE_HUGE|xmlCt
 
 def parse_xml(path: Path) -> etree._ElementTree:
     """The whole file, with its comments and CDATA. Entities that it defines itself are expanded."""
-    parser = etree.XMLParser(**_SAFE)
+    # Trados embeds the original as one run of text, often past the usual 10 MB.
+    # Before libxml2 2.12, allowing that also lifted the limit on entity expansion.
+    parser: Any = etree.XMLParser(huge_tree=etree.LIBXML_VERSION >= (2, 12), **_SAFE)
     with _reading(path) as stream:
         # Fed by hand, since lxml reports a wrong encoding in a file that it opens as an OSError.
         while chunk := stream.read(1 << 16):
             parser.feed(chunk)
         root = parser.close()
+        _raise_logged(path, parser.feed_error_log)
+    for deep in root.iterfind("/".join("*" * MAX_DEPTH)):
+        raise InputError(f"{path}, line {deep.sourceline}: nested past the depth limit of {MAX_DEPTH}")
     return root.getroottree()
 
 
@@ -39,12 +45,20 @@ def iterate_xml(path: Path, tags: tuple[str, ...]) -> Iterator[etree._Element]:
     A fault late in the file is raised only when it is reached.
     """
     with _reading(path) as stream:
-        for _, element in etree.iterparse(stream, tag=tags, **_SAFE):
+        events = etree.iterparse(stream, tag=tags, **_SAFE)
+        for _, element in events:
             yield element
             element.clear(keep_tail=True)
             parent = element.getparent()
             while parent is not None and element.getprevious() is not None:
                 del parent[0]
+        _raise_logged(path, events.error_log)
+
+
+def _raise_logged(path: Path, log: Any) -> None:
+    """lxml overlooks an error, such as an unknown entity, when a mere warning follows it."""
+    for error in log.filter_from_errors():
+        raise _unreadable(path, error.line, error.message)
 
 
 @contextmanager
@@ -55,8 +69,12 @@ def _reading(path: Path) -> Iterator[BinaryIO]:
         try:
             yield stream
         except etree.XMLSyntaxError as error:
-            cause = re.sub(r", line \d+, column \d+$", "", " ".join(error.msg.split()))
-            cause = _ADVICE_TO_PROGRAMMERS.sub("", cause)
-            if re.fullmatch("Entity .* not defined", cause):
-                cause += " (external entities and DTDs are never read)"
-            raise InputError(f"{path}, line {error.lineno or 1}: unreadable XML: {cause}") from error
+            raise _unreadable(path, error.lineno, error.msg) from error
+
+
+def _unreadable(path: Path, line: int | None, message: str) -> InputError:
+    cause = re.sub(r", line \d+, column \d+$", "", " ".join(message.split()))
+    cause = _ADVICE_TO_PROGRAMMERS.sub("", cause)
+    if re.fullmatch("Entity .* not defined", cause):
+        cause += " (external entities and DTDs are never read)"
+    return InputError(f"{path}, line {line or 1}: unreadable XML: {cause}")

@@ -56,7 +56,10 @@ class Document(Protocol):
     source_lang: str | None
     """Language tags as the file has them."""
     target_lang: str | None
+    assumed_source_lang: str | None
+    """The format's convention (English for PO), for when neither the file nor the user names a source."""
     units: list[Unit]
+    """As they were read: `fill` does not change them."""
 
     def fill(self, unit: Unit, suggestion: Suggestion) -> None:
         """Write the suggestion, which has the source's tags, into an EMPTY unit and mark it for review."""

@@ -1,0 +1,56 @@
+"""Rules that XLIFF and PO share."""
+
+import re
+from collections import Counter
+
+from tmx.documents.document import Status, Suggestion
+from tmx.segment import Segment
+
+UNWRITABLE = re.compile("([\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff])")
+"""The characters that XML forbids."""
+
+_LABEL = re.compile(r"tashih:(mt|memory|copy)(?::(.*))?", re.IGNORECASE)
+
+
+def words(segment: Segment) -> list[str]:
+    """For comparing texts, whatever a tool did to their tags and indentation."""
+    return segment.text.split()
+
+
+def status_of(source: Segment, target: Segment | None, marked: Status, approved: bool = False) -> Status:
+    """Weigh what the file says (`marked`) against what the segment holds."""
+    source_words = words(source)
+    if marked is Status.LOCKED or not source_words:
+        return Status.LOCKED
+    if target is None:
+        return Status.EMPTY
+    target_words = words(target)
+    if not target_words:
+        # A reviewer who signs off an empty target wants it empty.
+        return Status.LOCKED if marked is Status.REVIEWED else Status.EMPTY
+    confirmed = approved or marked in (Status.CONFIRMED, Status.REVIEWED)
+    return Status.EMPTY if target_words == source_words and not confirmed else marked
+
+
+def label(suggestion: Suggestion) -> str:
+    """How a file names the maker of a suggestion: `tashih:mt:google-t5/t5-small`."""
+    engine = " ".join(UNWRITABLE.sub("", suggestion.engine).split())
+    return ":".join(filter(None, ["tashih", suggestion.origin, engine]))
+
+
+def parse_label(written: str) -> tuple[str, str] | None:
+    """The origin and engine, if the label is ours."""
+    found = _LABEL.fullmatch(written)
+    return (found[1].lower(), found[2] or "") if found else None
+
+
+class Places:
+    """Keeps places apart in files that repeat an id."""
+
+    def __init__(self) -> None:
+        self._uses: Counter[str] = Counter()
+
+    def unique(self, place: str) -> str:
+        self._uses[place] += 1
+        uses = self._uses[place]
+        return place if uses == 1 else self.unique(f"{place}~{uses}")

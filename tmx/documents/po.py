@@ -1,0 +1,167 @@
+"""PO and POT. Each plural form is a segment of its own."""
+
+import gettext
+import hashlib
+import json
+import re
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from translate.lang.data import get_language
+from translate.storage.pypo import pounit, unquotefrompo
+
+from tmx.documents.bilingual import UNWRITABLE, Places, label, parse_label, status_of
+from tmx.documents.document import Status, Suggestion, Unit
+from tmx.documents.po_file import PoFile
+from tmx.segment import Segment
+
+_PLURAL_FORMS = re.compile(r"nplurals\s*=\s*([1-9])\s*;\s*plural\s*=([^;]+)")
+_SHOWN = re.compile(r'# (tashih:.*?) @([0-9a-f]{12}(?:\[\d+\])?) (".*")\s*')
+
+
+class _Plurals(NamedTuple):
+    forms: int
+    singular: int | None
+    """The form that translates `msgid`. The others, and a language's only form, translate `msgid_plural`."""
+    field: str
+
+    @classmethod
+    def parse(cls, field: str) -> Self | None:
+        if found := _PLURAL_FORMS.search(field):
+            with suppress(ValueError, ArithmeticError):
+                forms = int(found[1])
+                return cls(forms, gettext.c2py(found[2].strip())(1) if forms > 1 else None, field)
+        return None
+
+    @classmethod
+    def of_language(cls, tag: str) -> "_Plurals":
+        known = get_language(tag) or get_language(re.split("[-_]", tag)[0].lower())
+        return (known and cls.parse(f"nplurals={known[1]}; plural={known[2]};")) or _AS_ENGLISH
+
+
+_AS_ENGLISH = _Plurals(2, 0, "nplurals=2; plural=(n != 1);")
+
+
+class PoDocument:
+    assumed_source_lang: str | None = "en"
+
+    def __init__(self, path: Path) -> None:
+        self._file = PoFile(path)
+        self.source_lang = _language_tag(self._file.fields.get("x-source-language", ""))
+        self.target_lang = _language_tag(self._file.fields.get("language", ""))
+        self._declared = _Plurals.parse(self._file.fields.get("plural-forms", ""))
+        self._plurals = self._declared or _Plurals.of_language(self.target_lang or "en")
+        self.units: list[Unit] = []
+        self._empty: dict[str, tuple[int, int]] = {}
+        self._filled: dict[int, dict[int, Suggestion]] = defaultdict(dict)
+        places = Places()
+        for index, entry in enumerate(self._file.entries):
+            targets, shown, key = _targets(entry), _read_shown(entry), _key(entry)
+            marked = Status.DRAFT if entry.isfuzzy() else Status.CONFIRMED
+            for form, text in enumerate(_sources(entry, self._plurals)):
+                source = Segment.of([text])
+                target = Segment.of([targets[form]]) if targets.get(form) else None
+                name = _form_name(entry, key, form)
+                unit = Unit(
+                    "",
+                    places.unique(name),
+                    source,
+                    target,
+                    status_of(source, target, marked),
+                    shown.get(name),
+                )
+                self.units.append(unit)
+                if unit.status is Status.EMPTY:
+                    self._empty[unit.place] = (index, form)
+
+    def fill(self, unit: Unit, suggestion: Suggestion) -> None:
+        index, form = self._empty.pop(unit.place)
+        # msgfmt wants a newline at either end exactly where the source has one.
+        source = unit.source.text
+        text = UNWRITABLE.sub("", suggestion.target.text).strip("\n")
+        text = source[: len(source) - len(source.lstrip("\n"))] + text + source[len(source.rstrip("\n")) :]
+        self._filled[index][form] = Suggestion(Segment.of([text]), suggestion.origin, suggestion.engine)
+
+    def to_bytes(self, target_lang: str) -> bytes:
+        """Entries are written only now, since a template's plural forms depend on `target_lang`."""
+        plurals = self._declared or _Plurals.of_language(self.target_lang or target_lang)
+        fields = {} if self.target_lang else {"Language": target_lang.replace("-", "_")}
+        for index, filled in self._filled.items():
+            entry = self._file.entries[index]
+            if entry.hasplural() and not self._declared:
+                fields["Plural-Forms"] = plurals.field
+            _write(entry, self._as_forms_of(plurals, entry, filled), plurals.forms)
+            self._file.update(entry)
+        return self._file.to_bytes(fields)
+
+    def _as_forms_of(
+        self, plurals: _Plurals, entry: pounit, filled: dict[int, Suggestion]
+    ) -> dict[int, Suggestion]:
+        """Spread a template's two translations over the forms that the language turns out to have."""
+        if plurals == self._plurals or not entry.hasplural() or len(filled) < _AS_ENGLISH.forms:
+            return filled
+        return {form: filled[0 if form == plurals.singular else 1] for form in range(plurals.forms)}
+
+
+def _language_tag(locale: str) -> str | None:
+    """`pt_BR.UTF-8` gives `pt_BR`, and `sr@latin` gives `sr-Latn`."""
+    name = re.split("[.@]", locale)[0]
+    script = {"latin": "Latn", "cyrillic": "Cyrl"}.get(locale.partition("@")[2].lower())
+    if script:
+        return f"{name.partition('_')[0]}-{script}"
+    return None if name in ("", "LANGUAGE") else name
+
+
+def _sources(entry: pounit, plurals: _Plurals) -> list[str]:
+    singular = unquotefrompo(entry.msgid)
+    if not entry.hasplural():
+        return [singular]
+    plural = unquotefrompo(entry.msgid_plural)
+    return [singular if form == plurals.singular else plural for form in range(plurals.forms)]
+
+
+def _targets(entry: pounit) -> dict[int, str]:
+    forms = entry.msgstr if isinstance(entry.msgstr, dict) else {0: entry.msgstr}
+    return {form: unquotefrompo(lines) for form, lines in forms.items()}
+
+
+def _key(entry: pounit) -> str:
+    """Outlasts sorting and merging, and shows when msgmerge has moved our comment to another source."""
+    identity = "\x04".join(unquotefrompo(lines) for lines in (entry.msgctxt, entry.msgid, entry.msgid_plural))
+    return hashlib.sha256(identity.encode()).hexdigest()[:12]
+
+
+def _form_name(entry: pounit, key: str, form: int) -> str:
+    return f"{key}[{form}]" if entry.hasplural() else key
+
+
+def _read_shown(entry: pounit) -> dict[str, Suggestion]:
+    shown = {}
+    for comment in entry.othercomments:
+        if (found := _SHOWN.fullmatch(comment)) and (maker := parse_label(found[1])):
+            with suppress(json.JSONDecodeError):
+                shown[found[2]] = Suggestion(Segment.of([UNWRITABLE.sub("", json.loads(found[3]))]), *maker)
+    return shown
+
+
+def _write(entry: pounit, filled: dict[int, Suggestion], forms: int) -> None:
+    key = _key(entry)
+    named = {_form_name(entry, key, form): suggestion for form, suggestion in sorted(filled.items())}
+    # A translator's comment, since msgmerge keeps no other kind.
+    entry.othercomments = [
+        comment
+        for comment in entry.othercomments
+        if not ((found := _SHOWN.fullmatch(comment)) and found[2] in named)
+    ] + [
+        f"# {label(suggestion)} @{name} {json.dumps(suggestion.target.text, ensure_ascii=False)}\n"
+        for name, suggestion in named.items()
+    ]
+    quoted = {form: entry.quote(suggestion.target.text) for form, suggestion in filled.items()}
+    if isinstance(entry.msgstr, dict):
+        kept = {form: entry.msgstr[form] for form, text in _targets(entry).items() if text}
+        entry.msgstr = {form: [] for form in range(forms)} | kept | quoted
+    else:
+        entry.msgstr = quoted[0]
+    entry.markfuzzy()

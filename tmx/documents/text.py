@@ -1,0 +1,56 @@
+"""Plain text, one segment a line."""
+
+import re
+from pathlib import Path
+
+from tmx.documents.document import Status, Suggestion, Unit
+from tmx.errors import InputError
+from tmx.segment import Segment
+
+BOM = "\ufeff"
+# Not str.splitlines, which also cuts at form feeds and Unicode's separators.
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+
+def read_text(path: Path, encoding: str = "UTF-8") -> str:
+    """The file's text, with its byte order mark and line ends."""
+    content = path.read_bytes()
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: not {encoding} text; save it as {encoding}") from error
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{path}, line {line}: not {encoding} text, since it holds a NUL byte")
+    return text
+
+
+def split_lines(text: str) -> tuple[str, list[str]]:
+    """The byte order mark, if any, and the lines with their ends."""
+    return BOM * text.startswith(BOM), _LINE.findall(text.removeprefix(BOM))
+
+
+class TextDocument:
+    """The translation takes the place of its line."""
+
+    source_lang: str | None = None
+    target_lang: str | None = None
+    assumed_source_lang: str | None = None
+
+    def __init__(self, text: str) -> None:
+        self._bom, self._lines = split_lines(text)
+        self.units: list[Unit] = []
+        for number, line in enumerate(self._lines, 1):
+            source = Segment.parse(line.rstrip("\r\n"))
+            status = Status.EMPTY if source.text.strip() else Status.LOCKED
+            self.units.append(Unit("", str(number), source, None, status))
+
+    def fill(self, unit: Unit, suggestion: Suggestion) -> None:
+        index = int(unit.place) - 1
+        line = self._lines[index]
+        line_end = line[len(line.rstrip("\r\n")) :]
+        self._lines[index] = re.sub(r"[\r\n]+", " ", str(suggestion.target)) + line_end
+
+    def to_bytes(self, target_lang: str) -> bytes:
+        return (self._bom + "".join(self._lines)).encode(errors="replace")

@@ -1,0 +1,74 @@
+"""XLIFF 1.0 to 1.2, with the dialects of Trados and memoQ."""
+
+from dataclasses import replace
+
+from lang.codes import LanguageError, language_key
+from tmx.documents.bilingual import Places
+from tmx.documents.document import Status, Suggestion, Unit
+from tmx.documents.xliff1_marks import trados_codes
+from tmx.documents.xliff1_unit import TransUnit
+from tmx.documents.xliff_inline import NativeCode
+from tmx.documents.xml_file import XML_LANG, Element, XmlFile
+
+
+class Xliff1Document:
+    assumed_source_lang: str | None = None
+
+    def __init__(self, xml: XmlFile) -> None:
+        self._xml = xml
+        files = list(xml.root.iterchildren(xml.namespace + "file"))
+        # Converters add files without units, in any language, to carry the original.
+        self._files = [
+            file for file in files if file.find(f".//{xml.namespace}trans-unit") is not None
+        ] or files
+        self.source_lang = self._language("source")
+        self.target_lang = self._language("target")
+        self.units: list[Unit] = []
+        self._empty: dict[str, tuple[TransUnit, str]] = {}
+        places = Places()
+        for file in self._files:
+            native, original = _native_codes(file), file.get("original", "")
+            for element in file.iter(xml.namespace + "trans-unit"):
+                trans_unit = TransUnit(xml, element, native, self.target_lang)
+                for key, unit in trans_unit.read(original):
+                    place = places.unique(unit.place)
+                    self.units.append(unit if place == unit.place else replace(unit, place=place))
+                    if unit.status is Status.EMPTY:
+                        self._empty[place] = (trans_unit, key)
+
+    def _language(self, side: str) -> str | None:
+        first = None
+        for file in self._files:
+            tag = file.get(f"{side}-language")
+            if not tag:
+                content = file.find(f".//{self._xml.namespace}trans-unit/{self._xml.namespace}{side}")
+                tag = None if content is None else content.get(XML_LANG)
+            if first and tag and not _same_language(first, tag):
+                raise self._xml.error(
+                    file,
+                    f"this <file> has the {side} language {tag} but an earlier one has {first}; split them",
+                )
+            first = first or tag
+        return first
+
+    def fill(self, unit: Unit, suggestion: Suggestion) -> None:
+        trans_unit, key = self._empty.pop(unit.place)
+        trans_unit.fill(key, suggestion)
+
+    def to_bytes(self, target_lang: str) -> bytes:
+        for file in self._files:
+            if not file.get("target-language"):
+                file.set("target-language", (self.target_lang or target_lang).replace("_", "-"))
+        return self._xml.to_bytes()
+
+
+def _native_codes(file: Element) -> NativeCode:
+    codes = trados_codes(file)
+    return lambda node, kind: codes.get((node.get("id"), kind), "")
+
+
+def _same_language(one: str, other: str) -> bool:
+    try:
+        return one == other or language_key(one) == language_key(other)
+    except LanguageError:
+        return False

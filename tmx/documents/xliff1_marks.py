@@ -1,0 +1,121 @@
+"""How XLIFF 1, Trados and memoQ each record the state of a segment."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from tmx.documents.bilingual import label
+from tmx.documents.document import Status, Suggestion
+from tmx.documents.xml_file import Element, inherited
+from tmx.segment import TagKind
+
+SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
+MQ = "{MQXliff}"
+NEEDS_REVIEW = "needs-review-translation"
+MT_QUALIFIERS = ("mt-suggestion", "leveraged-mt")
+MEMORY_QUALIFIERS = ("fuzzy-match", "tm-suggestion", "leveraged-tm")
+
+_STATES = {"translated": Status.CONFIRMED, "signed-off": Status.REVIEWED, "final": Status.REVIEWED}
+_SDL_STATES = {
+    "Translated": Status.CONFIRMED,
+    "ApprovedTranslation": Status.REVIEWED,
+    "ApprovedSignOff": Status.REVIEWED,
+    "RejectedTranslation": Status.REJECTED,
+    "RejectedSignOff": Status.REJECTED,
+}
+_MQ_STATES = {
+    "ManuallyConfirmed": Status.CONFIRMED,
+    "Reviewer1Confirmed": Status.REVIEWED,
+    "Reviewer2Confirmed": Status.REVIEWED,
+    "Proofread": Status.REVIEWED,
+    "Rejected": Status.REJECTED,
+}
+_YES = ("true", "yes", "1", "locked")
+
+
+def unit_status(unit: Element, target: Element | None) -> Status:
+    """What the standard's marks, or memoQ's, say of a whole `trans-unit`."""
+    if inherited(unit, "translate") == "no" or unit.get(MQ + "locked", "").lower() in _YES:
+        return Status.LOCKED
+    if (memoq := unit.get(MQ + "status")) is not None:
+        return _MQ_STATES.get(memoq, Status.DRAFT)
+    state = "" if target is None else target.get("state", "")
+    qualifier = "" if target is None else target.get("state-qualifier", "")
+    if "rejected" in state or qualifier.startswith("rejected"):
+        return Status.REJECTED
+    if state in _STATES:
+        return _STATES[state]
+    if unit.get("approved") == "yes":
+        unfinished = state == "new" or (state.startswith("needs-") and not state.startswith("needs-review"))
+        return Status.DRAFT if unfinished else Status.CONFIRMED
+    unconfirmed = state or qualifier in MT_QUALIFIERS + MEMORY_QUALIFIERS or unit.get("approved") == "no"
+    return Status.DRAFT if unconfirmed else Status.UNMARKED
+
+
+def segment_status(of_unit: Status, trados: Element | None) -> Status:
+    """Trados keeps a state for each segment, and leaves the standard's as it found it."""
+    if trados is None or of_unit is Status.LOCKED:
+        return of_unit
+    if trados.get("locked", "").lower() in _YES:
+        return Status.LOCKED
+    if (level := trados.get("conf")) is not None:
+        return _SDL_STATES.get(level, Status.DRAFT)
+    automatic = trados.get("origin", "interactive") not in ("interactive", "not-translated")
+    return Status.DRAFT if automatic else of_unit
+
+
+def mark_for_review(unit: Element, trados: Element | None, suggestion: Suggestion) -> None:
+    """Withdraw any approval, and set the marks of the tool that made the file."""
+    from_memory = suggestion.origin == "memory"
+    if unit.get("approved") == "yes":
+        unit.set("approved", "no")
+    if unit.get(MQ + "status") is not None:
+        unit.set(MQ + "status", "MachineTranslated" if suggestion.origin == "mt" else "PreTranslated")
+        _set_percent(unit, MQ + "percent", from_memory)
+    if trados is not None:
+        trados.set("conf", "Draft")
+        trados.set("origin", {"mt": "mt", "memory": "tm", "copy": "source"}[suggestion.origin])
+        trados.set("origin-system", label(suggestion))
+        _set_percent(trados, "percent", from_memory)
+
+
+def _set_percent(element: Element, attribute: str, exact_match: bool) -> None:
+    if exact_match:
+        element.set(attribute, "100")
+    elif attribute in element.attrib:
+        del element.attrib[attribute]
+
+
+def last_change(unit: Element, trados: Element | None) -> tuple[str | None, str | None]:
+    """Who changed the target last, and when. Trados's dates have no offset and are read as UTC."""
+    moment = None
+    if trados is None:
+        author = unit.get(MQ + "lastchanginguser")
+        if written := unit.get(MQ + "lastchangedtimestamp"):
+            with suppress(ValueError):
+                moment = datetime.fromisoformat(written)
+    else:
+        values = {value.get("key"): value.text for value in trados.iterchildren(SDL + "value")}
+        author = values.get("last_modified_by")
+        if written := values.get("modified_on"):
+            with suppress(ValueError):
+                moment = datetime.strptime(written, "%m/%d/%Y %H:%M:%S")
+    # memoQ writes the year 1 for "never".
+    if moment is None or moment.year == 1:
+        return author or None, None
+    return author or None, moment.replace(tzinfo=moment.tzinfo or UTC).isoformat()
+
+
+def trados_segments(unit: Element) -> dict[str, Element]:
+    """By `mid`, which spells the space in the id of a split segment as `_x0020_`."""
+    return {seg.get("id", "").replace(" ", "_x0020_"): seg for seg in unit.iter(SDL + "seg")}
+
+
+def trados_codes(file: Element) -> dict[tuple[str | None, TagKind], str]:
+    """The native codes that Trados keeps in a file's header, by inline id."""
+    kinds = {SDL + "bpt": TagKind.OPEN, SDL + "ept": TagKind.CLOSE, SDL + "ph": TagKind.ALONE}
+    return {
+        (tag.get("id"), kinds[code.tag]): code.text or ""
+        for tag in file.iterfind(f"{{*}}header/{SDL}tag-defs/{SDL}tag")
+        for code in tag
+        if code.tag in kinds
+    }

@@ -1,0 +1,115 @@
+"""An XML file that is changed in memory and written back as it was spelled."""
+
+import codecs
+import re
+from pathlib import Path
+from typing import TypeAlias
+
+from lxml import etree
+
+from tmx.errors import InputError
+from tmx.safe_xml import parse_xml
+
+Element: TypeAlias = etree._Element
+
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+
+_OPENING = re.compile(r"\ufeff?(?:<\?xml\s.*?\?>)?\s*", re.DOTALL)
+# lxml does not say which byte order it found.
+_WIDE_ENCODINGS = {
+    start.encode(encoding): encoding for encoding in ("utf-16-le", "utf-16-be") for start in "\ufeff<"
+}
+
+
+class XmlFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._tree = parse_xml(path)
+        self.root = self._tree.getroot()
+        self.namespace = self.root.tag[: self.root.tag.find("}") + 1]
+        """The root's namespace in braces, or nothing."""
+        content = path.read_bytes()
+        self._encoding = _WIDE_ENCODINGS.get(content[:2]) or self._tree.docinfo.encoding or "utf-8"
+        if content.startswith(codecs.BOM_UTF8):
+            self._encoding = "utf-8"
+        try:
+            text = content.decode(self._encoding, errors="replace")
+        except LookupError as error:
+            raise InputError(f"{path}, line 1: cannot write {self._encoding}; save it as UTF-8") from error
+        self._crlf = 2 * text.count("\r\n") > text.count("\n")
+        self._opening = next(_OPENING.finditer(text))[0]
+        self._closing = text[text.rfind(">") + 1 :]
+
+    def error(self, element: Element, cause: str) -> InputError:
+        return InputError(f"{self.path}, line {element.sourceline}: {cause}")
+
+    def child(self, parent: Element, name: str) -> Element | None:
+        return next(parent.iterchildren(self.namespace + name), None)
+
+    def required_child(self, parent: Element, name: str) -> Element:
+        child = self.child(parent, name)
+        if child is None:
+            raise self.error(parent, f"<{local_name(parent)}> has no <{name}>")
+        return child
+
+    def to_bytes(self) -> bytes:
+        body = etree.tostring(self._tree, encoding="unicode")
+        if self._crlf:
+            body = body.replace("\n", "\r\n")
+        return f"{self._opening}{body}{self._closing}".encode(self._encoding, errors="xmlcharrefreplace")
+
+
+def local_name(element: Element) -> str:
+    """Empty for a comment or a processing instruction."""
+    tag = element.tag
+    return tag.rpartition("}")[2] if isinstance(tag, str) else ""
+
+
+def inherited(element: Element, attribute: str) -> str | None:
+    holder: Element | None = element
+    while holder is not None:
+        if (value := holder.get(attribute)) is not None:
+            return value
+        holder = holder.getparent()
+    return None
+
+
+def add_after(anchor: Element, tag: str) -> Element:
+    """A new sibling, indented like the anchor."""
+    parent, previous = anchor.getparent(), anchor.getprevious()
+    assert parent is not None
+    indent = parent.text if previous is None else previous.tail
+    added = etree.SubElement(parent, tag)
+    anchor.addnext(added)
+    if not (indent or "").strip():
+        added.tail, anchor.tail = anchor.tail, indent
+    return added
+
+
+def add_twin(parent: Element, model: Element) -> Element:
+    """A last child with the model's tag and attributes, but none of its content."""
+    twin = etree.SubElement(parent, model.tag)
+    for name, value in model.items():
+        twin.set(name, value)
+    return twin
+
+
+def remove(element: Element) -> None:
+    parent = element.getparent()
+    assert parent is not None
+    parent.remove(element)
+
+
+def empty(element: Element) -> None:
+    """Drop the content and keep the attributes."""
+    element.text = None
+    del element[:]
+
+
+def append_text(element: Element, text: str) -> None:
+    last = next(element.iterchildren(reversed=True), None)
+    if last is None:
+        element.text = (element.text or "") + text
+    else:
+        last.tail = (last.tail or "") + text
