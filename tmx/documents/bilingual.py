@@ -52,5 +52,7 @@ class Places:
 
     def unique(self, place: str) -> str:
         self._uses[place] += 1
-        uses = self._uses[place]
-        return place if uses == 1 else self.unique(f"{place}~{uses}")
+        while (uses := self._uses[place]) > 1:
+            place = f"{place}~{uses}"
+            self._uses[place] += 1
+        return place

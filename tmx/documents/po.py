@@ -59,7 +59,7 @@ class PoDocument:
         places = Places()
         for index, entry in enumerate(self._file.entries):
             targets, shown, key = _targets(entry), _read_shown(entry), _key(entry)
-            marked = Status.DRAFT if entry.isfuzzy() else Status.CONFIRMED
+            marked = _marked(entry)
             for form, text in enumerate(_sources(entry, self._plurals)):
                 source = Segment.of([text])
                 target = Segment.of([targets[form]]) if targets.get(form) else None
@@ -112,6 +112,14 @@ def _language_tag(locale: str) -> str | None:
     if script:
         return f"{name.partition('_')[0]}-{script}"
     return None if name in ("", "LANGUAGE") else name
+
+
+def _marked(entry: pounit) -> Status:
+    # translate-toolkit misreads the rarer C escapes, such as \033.
+    escapes = re.findall(r"\\(.)", "".join(entry.msgid + entry.msgid_plural))
+    if not set(escapes) <= set('nrt"\\'):
+        return Status.LOCKED
+    return Status.DRAFT if entry.isfuzzy() else Status.CONFIRMED
 
 
 def _sources(entry: pounit, plurals: _Plurals) -> list[str]:

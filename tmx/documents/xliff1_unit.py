@@ -10,8 +10,8 @@ from tmx.documents import xliff1_marks as marks
 from tmx.documents.bilingual import label, status_of, words
 from tmx.documents.document import Status, Suggestion, Unit
 from tmx.documents.xliff_inline import InlineCodes, NativeCode
-from tmx.documents.xliff_shown import Proposal, find_shown, names_mt
-from tmx.documents.xml_file import XML_LANG, XML_SPACE, Element, XmlFile, add_after, add_twin, empty, remove
+from tmx.documents.xliff_shown import Proposal, find_shown, names_mt, remove_ours
+from tmx.documents.xml_file import XML_LANG, XML_SPACE, Element, XmlFile, add_after, add_twin, empty
 from tmx.segment import Segment
 
 _WHOLE = ""
@@ -126,7 +126,7 @@ class TransUnit:
     def fill(self, key: str, suggestion: Suggestion) -> None:
         if self._last_note is None:
             self._prepare()
-        assert self._target is not None and self._last_note is not None
+        assert self._target is not None
         codes = InlineCodes(self._sources[key], self._native)
         text = codes.writable(suggestion.target)
         self._write(codes, text, self._targets[key])
@@ -143,7 +143,10 @@ class TransUnit:
                 "state-qualifier", "mt-suggestion" if suggestion.origin == "mt" else "exact-match"
             )
         marks.mark_for_review(self._element, self._trados.get(key), suggestion)
+        self._add_alt_trans(key, codes, text, suggestion)
 
+    def _add_alt_trans(self, key: str, codes: InlineCodes, text: Segment, suggestion: Suggestion) -> None:
+        assert self._last_note is not None
         self._last_note = kept = add_after(self._last_note, self._xml.namespace + "alt-trans")
         if (
             key != _WHOLE
@@ -157,12 +160,10 @@ class TransUnit:
         if self._has_other_text:
             kept.set("extype", _OTHERS_WERE + self._status)
         codes.write(codes.source, etree.SubElement(kept, self._source.tag))
-        self._write(codes, text, etree.SubElement(kept, self._target.tag))
+        self._write(codes, text, etree.SubElement(kept, self._xml.namespace + "target"))
         if space := self._source.get(XML_SPACE) or self._element.get(XML_SPACE):
             kept.set(XML_SPACE, space)
-        for proposal in self._proposals.pop(key, []):
-            if proposal.ours:
-                remove(proposal.element)
+        remove_ours(self._proposals.pop(key, []))
 
     def _write(self, codes: InlineCodes, text: Segment, into: Element) -> None:
         codes.write(text, into)

@@ -9,7 +9,7 @@ from lxml import etree
 from tmx.documents.bilingual import Places, label, status_of, words
 from tmx.documents.document import Status, Suggestion, Unit
 from tmx.documents.xliff_inline import InlineCodes, protected_span
-from tmx.documents.xliff_shown import Proposal, find_shown, names_mt
+from tmx.documents.xliff_shown import Proposal, find_shown, names_mt, remove_ours
 from tmx.documents.xml_file import (
     XML_LANG,
     XML_SPACE,
@@ -18,7 +18,6 @@ from tmx.documents.xml_file import (
     add_after,
     inherited,
     local_name,
-    remove,
 )
 from tmx.segment import Segment, TagKind
 
@@ -36,7 +35,8 @@ class Xliff2Document:
         self.source_lang = xml.root.get("srcLang") or None
         self.target_lang = xml.root.get("trgLang") or None
         self.units: list[Unit] = []
-        self._empty: dict[str, tuple[_UnitElement, str]] = {}
+        self._empty: dict[str, tuple[Element, str]] = {}
+        self._shared: dict[Element, _UnitElement] = {}
         self._targets_to_label: list[Element] = []
         places = Places()
         for file in xml.root.iterchildren(xml.namespace + "file"):
@@ -47,10 +47,14 @@ class Xliff2Document:
                     place = places.unique(f"{file.get('id', '')}/{element.get('id', '')}/{key}")
                     self.units.append(Unit(original, place, source, target, status, shown))
                     if status is Status.EMPTY:
-                        self._empty[place] = (holder, key)
+                        self._empty[place] = (element, key)
+                        # A unit of one segment is read again when it is filled, which saves memory.
+                        if len(holder.segments) > 1:
+                            self._shared[element] = holder
 
     def fill(self, unit: Unit, suggestion: Suggestion) -> None:
-        holder, key = self._empty.pop(unit.place)
+        element, key = self._empty.pop(unit.place)
+        holder = self._shared.get(element) or _UnitElement(self._xml, element, self._targets_to_label)
         holder.fill(key, suggestion)
 
     def to_bytes(self, target_lang: str) -> bytes:
@@ -69,9 +73,9 @@ class _UnitElement:
         self._parts = list(element.iterchildren(xml.namespace + "segment", xml.namespace + "ignorable"))
         original = xml.child(element, "originalData")
         self._data = {} if original is None else {data.get("id"): data for data in original}
-        self._segments = self._name_segments()
+        self.segments = self._name_segments()
         self._matches = next(element.iterchildren(_MTC + "matches"), None)
-        self._our_matches: dict[str, list[Element]] = {}
+        self._proposals = self._read_proposals()
         self._orders: dict[Element, int] | None = None
 
     def _name_segments(self) -> dict[str, Element]:
@@ -102,17 +106,13 @@ class _UnitElement:
     def read(self) -> Iterator[tuple[str, Segment, Segment | None, Status, Suggestion | None]]:
         translatable = inherited(self._element, "translate") != "no"
         protected = self._under_open_protection()
-        proposals = self._read_proposals()
-        for key, segment in self._segments.items():
+        for key, segment in self.segments.items():
             codes = self._codes(segment)
             content = self._xml.child(segment, "target")
             target = None if content is None else codes.read(content)
             marked = _marked(segment) if translatable and segment not in protected else Status.LOCKED
-            found = proposals.get(key, [])
-            if ours := [proposal.element for proposal in found if proposal.ours]:
-                self._our_matches[key] = ours
             status = status_of(codes.source, target, marked)
-            yield key, codes.source, target, status, find_shown(found, codes, target)
+            yield key, codes.source, target, status, find_shown(self._proposals.get(key, []), codes, target)
 
     def _under_open_protection(self) -> set[Element]:
         """The segments touched by a do-not-translate span that does not end where it began."""
@@ -133,8 +133,8 @@ class _UnitElement:
         """By segment. A match refers to a segment or to a span in it."""
         if self._matches is None:
             return {}
-        keys = {node.get("id"): key for key, segment in self._segments.items() for node in segment.iter("*")}
-        keys |= {key: key for key in self._segments}
+        keys = {node.get("id"): key for key, segment in self.segments.items() for node in segment.iter("*")}
+        keys |= {key: key for key in self.segments}
         found = defaultdict(list)
         for match in self._matches.iterchildren(_MTC + "match"):
             target = self._xml.child(match, "target")
@@ -150,7 +150,7 @@ class _UnitElement:
             if len(self._parts) > 1:
                 self._orders = self._free_orders()
                 self._copy_parts_without_text()
-        segment = self._segments[key]
+        segment = self.segments[key]
         codes = self._codes(segment)
         text = codes.writable(suggestion.target)
         codes.write(text, self._target(segment), code_points=True)
@@ -216,8 +216,7 @@ class _UnitElement:
             original.extend(deepcopy(entry) for entry in data)
             for entry in original:
                 entry.tail = None
-        for earlier in self._our_matches.pop(key, []):
-            remove(earlier)
+        remove_ours(self._proposals.pop(key, []))
 
 
 def _marked(segment: Element) -> Status:

@@ -44,6 +44,13 @@ class Proposal:
         return cls(element, source, target, origin, engine, ours=own is not None)
 
 
+def remove_ours(proposals: Iterable[Proposal]) -> None:
+    """For a segment that is filled again."""
+    for proposal in proposals:
+        if proposal.ours and (parent := proposal.element.getparent()) is not None:
+            parent.remove(proposal.element)
+
+
 def find_shown(
     proposals: Iterable[Proposal], codes: InlineCodes, target: Segment | None
 ) -> Suggestion | None:

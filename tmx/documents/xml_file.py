@@ -1,6 +1,7 @@
 """An XML file that is changed in memory and written back as it was spelled."""
 
 import codecs
+import io
 import re
 from pathlib import Path
 from typing import TypeAlias
@@ -37,9 +38,9 @@ class XmlFile:
             text = content.decode(self._encoding, errors="replace")
         except LookupError as error:
             raise InputError(f"{path}, line 1: cannot write {self._encoding}; save it as UTF-8") from error
-        self._crlf = 2 * text.count("\r\n") > text.count("\n")
-        self._opening = next(_OPENING.finditer(text))[0]
-        self._closing = text[text.rfind(">") + 1 :]
+        self._newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
+        self._opening = next(_OPENING.finditer(text))[0].replace("\r\n", "\n")
+        self._closing = text[text.rfind(">") + 1 :].replace("\r\n", "\n")
 
     def error(self, element: Element, cause: str) -> InputError:
         return InputError(f"{self.path}, line {element.sourceline}: {cause}")
@@ -54,10 +55,25 @@ class XmlFile:
         return child
 
     def to_bytes(self) -> bytes:
-        body = etree.tostring(self._tree, encoding="unicode")
-        if self._crlf:
-            body = body.replace("\n", "\r\n")
-        return f"{self._opening}{body}{self._closing}".encode(self._encoding, errors="xmlcharrefreplace")
+        output = _Respelling(self._encoding, self._newline)
+        output.write(self._opening.encode())
+        self._tree.write(output, encoding="UTF-8", xml_declaration=False)  # type: ignore[arg-type]
+        output.write(self._closing.encode())
+        return output.content.getvalue()
+
+
+class _Respelling:
+    """Takes lxml's UTF-8 piece by piece, so that a large file is in memory only once."""
+
+    def __init__(self, encoding: str, newline: str) -> None:
+        self.content = io.BytesIO()
+        self._decoder = codecs.getincrementaldecoder("utf-8")()
+        self._text = io.TextIOWrapper(
+            self.content, encoding, "xmlcharrefreplace", newline, write_through=True
+        )
+
+    def write(self, piece: bytes) -> None:
+        self._text.write(self._decoder.decode(piece))
 
 
 def local_name(element: Element) -> str:
@@ -93,12 +109,6 @@ def add_twin(parent: Element, model: Element) -> Element:
     for name, value in model.items():
         twin.set(name, value)
     return twin
-
-
-def remove(element: Element) -> None:
-    parent = element.getparent()
-    assert parent is not None
-    parent.remove(element)
 
 
 def empty(element: Element) -> None:

@@ -1,0 +1,44 @@
+import pytest
+
+from tmx.documents import reading
+from tmx.documents.document import Status
+from tmx.errors import InputError
+
+
+def test_text_keeps_its_lines_and_their_ends(filled):
+    content = "\ufeffab\r\n\r\n  \ncd\x0cef\u2028gh\r<x0/>\nlast"
+    assert (
+        filled(content, "in.TXT", "one\ntwo").decode() == "\ufeffone two\r\n\r\n  \none two\r<x0/>\none two"
+    )
+
+
+def test_text_has_tags_as_omegat_writes_them():
+    line, blank = reading.text_document("a <b0>b</b0> < c\n\n").units
+    assert (line.source.text, len(line.source.tags), line.place) == ("a b < c", 2, "1")
+    assert (line.status, blank.status) == (Status.EMPTY, Status.LOCKED)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("in.docx", b"PK", "unknown format .docx"),
+        ("in.txt", "one\nığ".encode("cp1254"), "line 2: not UTF-8"),
+        ("in.txt", "one".encode("utf-16-le"), "line 1: not UTF-8"),
+        ("in.xlf", "<tmx/>", "line 1: not XLIFF"),
+        ("in.xlf", '<xliff version="2.0"/>', "has no <file>"),
+        ("in.xlf", '<xliff version="3.0"><file/></xliff>', "3.0 is not supported"),
+        ("in.xlf", "<xliff><file>\n<trans-unit/></file></xliff>", "line 2: <trans-unit> has no <source>"),
+        ("in.SDLXLIFF", "<xliff>\n<file>", "line 2: unreadable XML"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_refused(opened, name, content, message):
+    with pytest.raises(InputError, match=f"{name}.*{message}"):
+        opened(content, name)
+
+
+def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
+    path = tmp_path / "in.xlf"
+    with path.open("wb") as stream:
+        stream.truncate(reading.MAX_BYTES + 1)
+    with pytest.raises(InputError, match="limit of 200 MB"):
+        reading.open_document(path)
