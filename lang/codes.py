@@ -59,3 +59,11 @@ def split_pair(text: str) -> tuple[str, str]:
     if len(starts) != 1:
         raise LanguageError(f"{text!r} is not a language pair such as tr-en or tr-TR:en-GB")
     return "-".join(sides[: starts[0]]), "-".join(sides[starts[0] :])
+
+
+def english_name(language: str) -> str:
+    # Imported here because a warm start has no use for it.
+    from translate.lang.data import languages
+
+    bare = language.partition("-")[0]
+    return languages[bare][0].partition(";")[0] if bare in languages else language

@@ -14,6 +14,9 @@ class Settings:
     cache: Path
     database_url: str | None = None
     """None means SQLite under `home`."""
+    model: str | None = None
+    """Serves every pair, instead of their defaults."""
+    device: str = "auto"
 
     @classmethod
     def from_environment(cls) -> Self:
@@ -22,4 +25,6 @@ class Settings:
             home=Path(os.environ.get("TASHIH_HOME") or folders.user_data_dir).expanduser(),
             cache=Path(os.environ.get("TASHIH_CACHE") or folders.user_cache_dir).expanduser(),
             database_url=os.environ.get("TASHIH_DATABASE_URL") or None,
+            model=os.environ.get("TASHIH_MODEL") or None,
+            device=os.environ.get("TASHIH_DEVICE", "").lower() or "auto",
         )

@@ -14,6 +14,11 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
 
     A file that is replaced keeps its permissions; a new one gets `mode`, less the umask.
     """
+    if path.exists() and not path.is_file():
+        # A device or a pipe, such as /dev/null, must not be renamed over.
+        with path.open("wb") as stream:
+            yield stream
+        return
     target = path.resolve()
     partial = target.with_name(f".{secrets.token_hex(8)}.partial")
     try:
@@ -25,6 +30,8 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
             os.fsync(stream.fileno())
         partial.replace(target)
     except OSError as error:
+        if error.filename not in (None, str(partial), partial):
+            raise
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)

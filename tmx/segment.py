@@ -22,7 +22,7 @@ class Tag:
 
     kind: TagKind
     name: str
-    """Letters and a number, such as `g0`. Partners share it, as do a source tag and its twin in the target."""
+    """Letters and a number, such as `g0`. Partners share it, as do twins in source and target."""
     code: str = ""
     """The original document's own code, such as `<b>`, where the file gives it."""
     markup: str = ""
@@ -45,7 +45,8 @@ class Segment:
         """Join neighbouring runs of text and drop empty ones, so that equal segments compare equal."""
         joined: list[str | Tag] = []
         for is_text, run in groupby(filter(None, parts), key=lambda part: isinstance(part, str)):
-            joined.extend(["".join(map(str, run))] if is_text else run)
+            neighbours = list(run)
+            joined.extend(["".join(map(str, neighbours))] if is_text else neighbours)
         return cls(tuple(joined))
 
     @classmethod

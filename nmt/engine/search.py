@@ -1,0 +1,164 @@
+"""Beam search over a batch of sentences."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
+
+import numpy as np
+
+from nmt.engine.decoder import Decoder
+from nmt.engine.network import Floats, Network, StepOutput
+from nmt.engine.vocabulary import WORD_START, Vocabulary
+
+MAX_BEAM = 15
+
+Candidates = list[tuple[float, int]]
+"""Log-probabilities with their tokens."""
+
+
+@dataclass(frozen=True)
+class SearchSettings:
+    """The defaults drop a third of the work of a full beam; docs/benchmarks.md has the effect on BLEU."""
+
+    beam: int = 4
+    margin: float = 1.5
+    """A hypothesis whose log-probability is this far below the best of its length is dropped."""
+    context: int = 4
+    """Hypotheses that end in the same tokens, this many, go on alike, so only the best is kept."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """One sentence to translate."""
+
+    source: Sequence[int]
+    forced: Sequence[int]
+    """The start token, and whatever must follow it."""
+    end: int
+    target: Vocabulary
+    max_length: int
+    min_length: int = 0
+    """Both lengths count the tokens after the forced ones."""
+    letters: str = ""
+    """How the text after the forced tokens must begin, such as half a word."""
+    heads: Sequence[int] = ()
+    """The cross-attention heads to record."""
+
+
+@dataclass(slots=True)
+class Hypothesis:
+    tokens: tuple[int, ...] = ()
+    log_prob: float = 0.0
+    attention: tuple[Floats, ...] = ()
+    """[the task's heads, X] for each token that the decoder has read: the forced ones, then all of `tokens`
+    but the last."""
+    letters: str = ""
+    """Those of the task's letters that are still to come."""
+
+    @property
+    def score(self) -> float:
+        return self.log_prob / len(self.tokens)
+
+
+class Beam:
+    """The search for one sentence. The best hypothesis has the highest log-probability per token."""
+
+    def __init__(self, task: Task, settings: SearchSettings) -> None:
+        self.task, self._settings = task, settings
+        self.live = [Hypothesis(letters=task.letters)]
+        self.parents: list[int] = []
+        self.finished: list[Hypothesis] = []
+
+    @property
+    def best(self) -> Hypothesis:
+        return max(self.finished, key=lambda hypothesis: hypothesis.score)
+
+    def advance(self, candidates: Sequence[Candidates], attention: Sequence[Sequence[Floats]]) -> None:
+        """Both arguments have an entry for each live hypothesis."""
+        task, settings = self.task, self._settings
+        length = len(self.live[0].tokens) + 1
+        ranked = [
+            (hypothesis.log_prob + log_prob, parent, token)
+            for parent, hypothesis in enumerate(self.live)
+            for log_prob, token in candidates[parent]
+            if token != task.end or length > task.min_length
+        ]
+        ranked.sort(key=itemgetter(0), reverse=True)
+        floor = ranked[0][0] - settings.margin
+        if self.finished:
+            # Below this, not even a free next token would catch up with the best finished hypothesis.
+            floor = max(floor, self.best.score * (length + 1))
+        kept: dict[tuple[int, ...], tuple[Hypothesis, int]] = {}
+        for log_prob, parent, token in ranked:
+            if len(kept) == settings.beam or log_prob < floor:
+                break
+            before = self.live[parent]
+            tokens = (*before.tokens, token)
+            letters = before.letters and before.letters[len(task.target.piece(token)) :]
+            extended = Hypothesis(tokens, log_prob, (*before.attention, *attention[parent]), letters)
+            if token == task.end or length >= task.max_length:
+                self.finished.append(extended)
+            else:
+                kept.setdefault(tokens[-settings.context :], (extended, parent))
+        going = kept.values() if len(self.finished) < settings.beam else ()
+        self.live, self.parents = [hypothesis for hypothesis, _ in going], [parent for _, parent in going]
+
+
+def search(
+    network: Network,
+    tasks: Sequence[Task],
+    settings: SearchSettings,
+    pause: Callable[[], object] = lambda: None,
+) -> Iterator[tuple[int, Hypothesis]]:
+    """Gives each task's index and best hypothesis as soon as that task is finished."""
+    decoder = Decoder(network, [task.source for task in tasks], pause)
+    batch = [(index, Beam(task, settings)) for index, task in enumerate(tasks)]
+    output = decoder.force([task.forced for task in tasks])
+    while True:
+        candidates = _candidates(network, output, [beam for _, beam in batch], settings.beam + 1)
+        for (index, beam), attention in zip(batch, output.attention, strict=True):
+            if beam.live:
+                beam.advance([next(candidates) for _ in beam.live], _recorded(attention, beam))
+                if not beam.live:
+                    yield index, beam.best
+        going = [sentence for sentence, (_, beam) in enumerate(batch) if beam.live]
+        if not going:
+            return
+        # Dropping sentences moves their neighbours' caches, so it waits until several can go.
+        if len(going) <= 0.8 * len(batch):
+            decoder.keep(going)
+            batch = [batch[sentence] for sentence in going]
+        tokens, parents = np.full((2, len(batch), settings.beam), -1)
+        for sentence, (_, beam) in enumerate(batch):
+            tokens[sentence, : len(beam.live)] = [hypothesis.tokens[-1] for hypothesis in beam.live]
+            parents[sentence, : len(beam.live)] = beam.parents
+        output = decoder.advance(tokens, parents)
+
+
+def _recorded(attention: Floats, beam: Beam) -> Sequence[Sequence[Floats]]:
+    """From [all heads, Q, X], what each live hypothesis attended to as it read its newest tokens."""
+    if not beam.task.heads:
+        return [()] * len(beam.live)
+    cells = list(attention[beam.task.heads].swapaxes(0, 1))
+    return [[cell] for cell in cells] if beam.parents else [cells[: len(beam.task.forced)]]
+
+
+def _candidates(
+    network: Network, output: StepOutput, beams: Sequence[Beam], count: int
+) -> Iterator[Candidates]:
+    """The best next tokens of each live hypothesis, among those that agree with its letters."""
+    rows = [(beam.task, hypothesis) for beam in beams for hypothesis in beam.live]
+    best_log_probs, best_tokens = (
+        output.best_log_probs[:, :count].tolist(),
+        output.best_tokens[:, :count].tolist(),
+    )
+    for row, (task, hypothesis) in enumerate(rows):
+        log_probs, tokens = best_log_probs[row], best_tokens[row]
+        if hypothesis.letters:
+            allowed = np.array(task.target.spelling(hypothesis.letters) or [task.target.unknown])
+            if hypothesis.letters == WORD_START:
+                allowed = np.append(allowed, task.end)
+            scores = network.fetch(output.log_probs[row])[allowed]
+            best = np.argsort(-scores)[:count]
+            log_probs, tokens = scores[best].tolist(), allowed[best].tolist()
+        yield list(zip(log_probs, tokens, strict=True))

@@ -1,0 +1,66 @@
+"""Text to token ids and back, with the place of each token in the text."""
+
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from sentencepiece import SentencePieceProcessor
+
+from lang.sentences import Span
+
+WORD_START = "▁"
+_UNKNOWN = "<unk>"
+# What OPUS-MT straightens before training. Its models have never seen the curly forms.
+_STRAIGHT = str.maketrans("’‘“”「」《》、", '\'\'"""""",')
+
+
+class Encoded(NamedTuple):
+    ids: list[int]
+    spans: list[Span]
+
+
+class Vocabulary:
+    """One side of a model. It holds no state that encoding changes, so threads can share it."""
+
+    def __init__(self, sentencepiece: Path, pieces: Sequence[str], straight_quotes: bool) -> None:
+        """`pieces` is in the order of the model's ids, which for Marian are not SentencePiece's."""
+        self.pieces, self._file, self._straight_quotes = pieces, sentencepiece, straight_quotes
+        self.ids = {piece: index for index, piece in enumerate(pieces)}
+        self.unknown = self.ids[_UNKNOWN]
+
+    @cached_property
+    def _splitter(self) -> SentencePieceProcessor:
+        # From bytes: SentencePiece cannot open a path with Turkish letters on Windows.
+        return SentencePieceProcessor(model_proto=self._file.read_bytes())
+
+    def encode(self, text: str) -> Encoded:
+        visible = [
+            i for i, c in enumerate(text) if c.isspace() or unicodedata.category(c) not in ("Cc", "Cf")
+        ]
+        cleaned = "".join(" " if text[i].isspace() else text[i] for i in visible)
+        found = self._splitter.encode(
+            cleaned.translate(_STRAIGHT) if self._straight_quotes else cleaned, return_type="offset_mapping"
+        )
+        visible.append(len(text))
+        return Encoded(
+            [self.ids.get(piece, self.unknown) for piece in found["pieces"]],
+            [(visible[start], visible[end]) for start, end in found["offsets"]],
+        )
+
+    def piece(self, token: int) -> str:
+        """Empty for the spare rows that some models have beyond their vocabulary."""
+        return self.pieces[token] if token < len(self.pieces) else ""
+
+    def spelling(self, letters: str) -> list[int]:
+        """The tokens that begin with `letters`, and those that `letters` begins with."""
+        ordered = self._ordered
+        longer = ordered[bisect_left(ordered, letters) : bisect_left(ordered, letters + "\U0010ffff")]
+        shorter = (letters[:end] for end in range(1, len(letters)))
+        return [self.ids[piece] for piece in (*longer, *shorter) if piece in self.ids]
+
+    @cached_property
+    def _ordered(self) -> list[str]:
+        return sorted(self.ids.keys() - {_UNKNOWN, "<pad>", "</s>"})

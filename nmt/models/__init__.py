@@ -1,0 +1,1 @@
+"""Finding, fetching, compiling and checking a model."""

@@ -1,0 +1,74 @@
+"""A model as it was published: in a folder, or on the Hugging Face hub."""
+
+import logging
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from nmt.errors import ModelError
+from nmt.models.catalog import repository_and_revision
+
+WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
+"""In order of preference. A large model has several of one kind."""
+_SMALL_FILES = ("*.json", "*.spm", "*.model")
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    name: str
+    """A folder, `NAME` or `NAME@REVISION`."""
+
+    @property
+    def _folder(self) -> Path | None:
+        folder = Path(self.name).expanduser()
+        if (folder / "config.json").is_file():
+            return folder.resolve()
+        if folder.exists() or folder.is_absolute() or self.name.startswith((".", "~")):
+            raise ModelError(f"{self.name} is not a model folder: there is no config.json in it")
+        return None
+
+    @property
+    def identity(self) -> str:
+        return str(self._folder or "@".join(repository_and_revision(self.name)))
+
+    @property
+    def stamp(self) -> str:
+        """Changes when a folder's model does. A hub model stays as it was first fetched."""
+        folder = self._folder
+        files = (
+            sorted(file for kind in _SMALL_FILES + WEIGHT_FILES for file in folder.glob(kind))
+            if folder
+            else []
+        )
+        return " ".join(f"{file.name}:{file.stat().st_size}:{file.stat().st_mtime_ns}" for file in files)
+
+    def fetch(self) -> Path:
+        return self._folder or self._download()
+
+    def _download(self) -> Path:
+        # Imported here because a warm start has no use for it.
+        from huggingface_hub import snapshot_download
+        from huggingface_hub.utils import disable_progress_bars
+
+        repository, revision = repository_and_revision(self.name)
+        logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
+        if not sys.stderr.isatty():
+            disable_progress_bars()
+        try:
+            for weights in WEIGHT_FILES:
+                wanted = [*_SMALL_FILES, weights]
+                folder = Path(
+                    snapshot_download(
+                        repository, revision=revision, allow_patterns=wanted, ignore_patterns="*/*"
+                    )
+                )
+                if any(folder.glob(weights)):
+                    break
+        # The hub client lets through the errors of the network, of its HTTP library and of the disk.
+        except Exception as error:
+            cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+            raise ModelError(
+                f"cannot fetch the model {self.name} ({cause}): check the name and the connection to "
+                f"huggingface.co, or copy the model into a folder and pass --model FOLDER"
+            ) from error
+        return folder

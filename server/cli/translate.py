@@ -1,0 +1,114 @@
+import io
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from lang.codes import split_pair
+from nmt.engine.search import MAX_BEAM, SearchSettings
+from server.cli.options import OUTPUT_FILE, echo_json, json_option, memory_option, model_option, progress_bar
+from server.models import Models
+from server.settings import Settings
+from server.usecases.learn_documents import _languages
+from server.usecases.translate import Offer
+from server.usecases.translate_document import FileJob, translate_document
+from server.workspace import Workspace
+from tmx.atomic import replacing
+from tmx.documents.document import Document, Unit
+from tmx.documents.reading import open_document, text_document
+from tmx.errors import InputError
+from tmx.exchange.languages import Languages
+
+_STANDARD_STREAM = Path("-")
+
+
+@click.command()
+@click.argument(
+    "source", metavar="IN", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
+)
+@click.option("-o", "--output", type=OUTPUT_FILE, help="Write here instead of to standard output.")
+@click.option("--pair", metavar="SRC-TRG")
+@memory_option
+@model_option
+@click.option("--beam", type=click.IntRange(1, MAX_BEAM), default=SearchSettings.beam, show_default=True)
+@click.option("--plain", is_flag=True, help="The base model alone, without the memory.")
+@json_option
+def translate(
+    source: Path,
+    output: Path | None,
+    pair: str | None,
+    memory: str | None,
+    model: str | None,
+    beam: int,
+    plain: bool,
+    as_json: bool,
+) -> None:
+    """Fill the empty segments of an XLIFF or PO file, or translate text line by line.
+
+    IN may be - for text on standard input.
+    """
+    document = _read(source)
+    languages = _languages(
+        source, document.source_lang, document.target_lang, Languages(*split_pair(pair)) if pair else None
+    )
+    job = FileJob(document, source.name, languages, memory, plain)
+    settings = Settings.from_environment()
+    with (
+        _destination(output, as_json) as stream,
+        progress_bar() as progress,
+        closing(Workspace(settings)) as workspace,
+        closing(Models(settings, model, progress, beam)) as models,
+    ):
+        filled = translate_document(
+            workspace,
+            models,
+            job,
+            deliver=lambda content: (stream.write(content), stream.flush()),
+            progress=lambda done, total: progress("", done, total),
+        )
+    _report(filled, len(document.units), models.name(languages.pair), as_json)
+
+
+def _read(source: Path) -> Document:
+    if source != _STANDARD_STREAM:
+        return open_document(source)
+    try:
+        return text_document(sys.stdin.buffer.read().decode())
+    except UnicodeDecodeError as error:
+        raise InputError(f"standard input, byte {error.start}: not UTF-8 text") from error
+
+
+@contextmanager
+def _destination(output: Path | None, as_json: bool) -> Iterator[BinaryIO]:
+    if output not in (None, _STANDARD_STREAM):
+        with replacing(output) as stream:
+            yield stream
+    else:
+        yield io.BytesIO() if as_json else sys.stdout.buffer
+
+
+def _report(filled: Sequence[tuple[Unit, Offer]], total: int, model: str, as_json: bool) -> None:
+    origins = Counter(offer.suggestion.origin for _, offer in filled)
+    counts = {origin: origins[origin] for origin in ("mt", "memory", "copy")} | {"left": total - len(filled)}
+    if as_json:
+        segments = [
+            {
+                "place": unit.place,
+                "source": str(unit.source),
+                "text": str(offer.suggestion.target),
+                "origin": offer.suggestion.origin,
+                "warnings": offer.warnings,
+            }
+            for unit, offer in filled
+        ]
+        echo_json({"model": model, "counts": counts, "segments": segments})
+        return
+    for unit, offer in filled:
+        for warning in offer.warnings:
+            click.echo(f"Segment {unit.place}: {warning}", err=True)
+    summary = "{mt} translated, {memory} from the memory, {copy} copied, {left} left as they were"
+    click.echo(summary.format_map(counts), err=True)

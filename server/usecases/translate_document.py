@@ -1,0 +1,51 @@
+"""Pre-translating a file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from server.models import Models
+from server.usecases.translate import Offer, SegmentRequest, find_matches, record_offers, suggest
+from server.workspace import Workspace
+from tmx.documents.document import Document, Status, Unit
+from tmx.documents.text import TextDocument
+from tmx.exchange.languages import Languages
+from tmx.store.memories import resolve_memory
+
+
+@dataclass(frozen=True)
+class FileJob:
+    document: Document
+    name: str
+    languages: Languages
+    memory_name: str | None = None
+    plain: bool = False
+    """The base model alone, without the memory."""
+
+
+def translate_document(
+    workspace: Workspace,
+    models: Models,
+    job: FileJob,
+    deliver: Callable[[bytes], object],
+    progress: Callable[[int, int], object] = lambda done, total: None,
+) -> list[tuple[Unit, Offer]]:
+    """Fill the empty segments and deliver the file. What was shown is recorded only if that succeeds."""
+    document, pair = job.document, job.languages.pair
+    # Plain text has no place for its source, so it never comes back to be learned.
+    comes_back = not isinstance(document, TextDocument)
+    memory = resolve_memory(workspace.store, pair, job.memory_name) if comes_back or not job.plain else None
+    units = [unit for unit in document.units if unit.status is Status.EMPTY]
+    requests = [
+        SegmentRequest(
+            unit.source, document=unit.document or job.name, place=unit.place, free_tags=not comes_back
+        )
+        for unit in units
+    ]
+    matches = find_matches(workspace, memory, requests) if memory and not job.plain else [None] * len(units)
+    offers = suggest(models, pair, requests, matches, progress)
+    for unit, offer in zip(units, offers, strict=True):
+        document.fill(unit, offer.suggestion)
+    deliver(document.to_bytes(job.languages.target))
+    if memory and comes_back:
+        record_offers(workspace, memory, requests, offers)
+    return list(zip(units, offers, strict=True))

@@ -1,0 +1,49 @@
+"""Giving a stored translation the tags of the segment that it matched."""
+
+import unicodedata
+from collections import Counter
+
+from tmx.segment import Segment, Tag, TagKind
+
+
+def with_tags_of(source: Segment, stored_source: Segment, stored_target: Segment) -> Segment | None:
+    """The stored target with `source`'s tags where the translator put their counterparts.
+
+    None if the two sources are tagged differently, or the stored target has other tags than its source.
+    """
+    if not source.tags:
+        return Segment.of([stored_target.text])
+    if _layout(source) != _layout(stored_source):
+        return None
+    if Counter(map(str, stored_source.tags)) != Counter(map(str, stored_target.tags)):
+        return None
+    counterparts: dict[str, list[Tag]] = {}
+    for stored, new in zip(stored_source.tags, source.tags, strict=True):
+        counterparts.setdefault(str(stored), []).append(new)
+    return Segment.of(
+        part if isinstance(part, str) else counterparts[str(part)].pop(0) for part in stored_target.parts
+    )
+
+
+def with_edges_of(source: Segment, target: Segment) -> Segment:
+    """The target with the white space that the source has at either end, since matching ignores that."""
+    parts, written = list(target.parts), str(source)
+    if parts and isinstance(parts[0], str):
+        parts[0] = parts[0].lstrip()
+    if parts and isinstance(parts[-1], str):
+        parts[-1] = parts[-1].rstrip()
+    return Segment.of(
+        [written[: len(written) - len(written.lstrip())], *parts, written[len(written.rstrip()) :]]
+    )
+
+
+def _layout(segment: Segment) -> list[tuple[TagKind, int, int]]:
+    """For each tag: its kind, which pair it belongs to, and how many letters stand before it."""
+    layout, letters = [], 0
+    pairs: dict[str, int] = {}
+    for part in segment.parts:
+        if isinstance(part, str):
+            letters += len("".join(unicodedata.normalize("NFC", part).split()))
+        else:
+            layout.append((part.kind, pairs.setdefault(part.name, len(pairs)), letters))
+    return layout
