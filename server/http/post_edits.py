@@ -1,8 +1,8 @@
-from datetime import UTC, datetime
+from datetime import datetime
 from uuid import UUID
 
 from apiflask import APIBlueprint
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, Field
 
 from server.http.bodies import Body, Document, ForMemory, Label, Place, Text
 from server.http.errors import responses
@@ -24,14 +24,6 @@ class Edit(Body):
     document: Document | None = None
     place: Place | None = None
     edited_at: datetime | None = Field(None, description="ISO 8601; UTC where it has no offset.")
-
-    @field_validator("edited_at")
-    @classmethod
-    def _in_utc(cls, moment: datetime) -> datetime:
-        try:
-            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-        except OverflowError as error:
-            raise ValueError("the date is out of range") from error
 
 
 class PostEditsRequest(ForMemory):
@@ -56,7 +48,7 @@ def post_edits(body: PostEditsRequest) -> Receipts:
 
     All are stored or none, and the answer comes only once they are on disk.
     """
-    edits = [PostEdit(**dict(edit, id=str(edit.id))) for edit in body.edits]
+    edits = [PostEdit(**edit.model_dump() | {"id": str(edit.id)}) for edit in body.edits]
     receipts = store_post_edits(
         services().workspace, body.pair, body.memory, edits, body.source_lang, body.target_lang
     )

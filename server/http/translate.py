@@ -12,6 +12,8 @@ from tmx.segment import Segment
 
 blueprint = APIBlueprint("translate", __name__)
 
+_TERMS_IGNORED = "terms were not applied: this version does not support them"
+
 
 class Term(Body):
     source: Label
@@ -20,7 +22,9 @@ class Term(Body):
 
 class SourceSegment(Body):
     text: Text = Field(description="With inline tags as OmegaT writes them. It is not XML.")
-    terms: list[Term] = Field([], max_length=MAX_TERMS, fail_fast=True)
+    terms: list[Term] = Field(
+        [], max_length=MAX_TERMS, fail_fast=True, description="Accepted, but not applied."
+    )
     prefix: Text = Field("", description="What the translation must begin with.")
     document: Document = ""
     place: Place = ""
@@ -59,7 +63,7 @@ def translate(body: TranslateRequest) -> dict[str, object]:
             prefix=segment.prefix,
             document=segment.document,
             place=segment.place,
-            terms=tuple((term.source, term.target) for term in segment.terms),
+            free_tags=True,
         )
         for segment in body.segments
     ]
@@ -69,8 +73,8 @@ def translate(body: TranslateRequest) -> dict[str, object]:
             "id": offer.id,
             "text": str(offer.suggestion.target),
             "origin": offer.suggestion.origin,
-            "warnings": offer.warnings,
+            "warnings": [*offer.warnings, _TERMS_IGNORED] if asked.terms else offer.warnings,
         }
-        for offer in translated.segments
+        for asked, offer in zip(body.segments, translated.segments, strict=True)
     ]
     return {"model": translated.model, "segments": segments}

@@ -1,0 +1,115 @@
+import http.client
+import json
+import signal
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+import pytest
+
+from server.tokens import owner_token
+
+
+class Server:
+    def __init__(self, home, *options):
+        self.home = home
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "server",
+            "serve",
+            "--port",
+            "0",
+            "--model",
+            "google-t5/t5-small",
+        ]
+        self.process = subprocess.Popen(
+            [*command, *options], stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8"
+        )
+
+    def wait_until_listening(self):
+        line = self.process.stdout.readline()
+        assert line.startswith("Listening on http://127.0.0.1:"), self.process.stderr.read()
+        self.address = urlsplit(line.split()[-1]).netloc
+
+    def post(self, route, headers=None, **fields):
+        body = json.dumps({"source_lang": "en", "target_lang": "de", **fields})
+        headers = {"Authorization": f"Bearer {owner_token(self.home)}", **(headers or {})}
+        with closing(http.client.HTTPConnection(self.address, timeout=600)) as connection:
+            connection.request("POST", f"/api/v1/{route}", body, headers)
+            response = connection.getresponse()
+            return response.status, json.load(response)
+
+
+@pytest.fixture
+def start(home):
+    started = []
+
+    def start_server(*options):
+        started.append(server := Server(home, *options))
+        server.wait_until_listening()
+        return server
+
+    yield start_server
+    for server in started:
+        with server.process:
+            server.process.kill()
+
+
+def test_acknowledged_post_edits_survive_kill_9(start):
+    edits = [
+        {"id": str(uuid4()), "source": f"Step {n} ends.", "target": f"Schritt {n} endet."} for n in range(16)
+    ]
+    server = start()
+    with ThreadPoolExecutor(8) as pool:
+        statuses = list(pool.map(lambda edit: server.post("post-edits", edits=[edit])[0], edits))
+    server.process.kill()
+    server.process.wait()
+    assert statuses == [200] * len(edits)
+
+    _, answer = start().post("translate", segments=[{"text": edit["source"]} for edit in edits])
+    assert [(s["text"], s["origin"]) for s in answer["segments"]] == [(e["target"], "memory") for e in edits]
+
+
+def test_requests_that_arrive_together_each_get_their_own_answer(start):
+    server = start("--pair", "en-de")
+    numbers = range(20, 32)
+    with ThreadPoolExecutor(len(numbers)) as pool:
+        answers = pool.map(
+            lambda n: server.post("translate", segments=[{"text": f"We have {n} books."}]), numbers
+        )
+    for number, (status, answer) in zip(numbers, answers, strict=True):
+        assert status == 200
+        assert str(number) in answer["segments"][0]["text"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_it_stops_cleanly_and_has_logged_no_secret(start, home, stop):
+    server = start()
+    assert server.post("translate", segments=[{"text": "A confidential sentence."}])[0] == 200
+    server.process.send_signal(stop)
+    output = "".join(server.process.communicate(timeout=60))
+    assert server.process.returncode == 0
+    assert not [word for word in ("Traceback", "confidential", owner_token(home)) if word in output]
+
+
+def test_a_body_over_the_limit_is_refused_in_json_by_the_app_and_by_waitress(start):
+    server = start()
+    for status, error in (
+        server.post("translate", padding=" " * 9_000_000),
+        server.post("translate", headers={"Content-Length": str(10**10)}),
+    ):
+        assert (status, error.keys()) == (413, {"message", "detail"})
+
+
+def test_a_port_in_use_is_one_line(tashih):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        (line,) = tashih("serve", "--port", port, status=2).stderr.splitlines()
+    assert line.startswith(f"tashih: cannot listen on 127.0.0.1 port {port}: ")
