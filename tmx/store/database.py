@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
@@ -50,6 +51,10 @@ class Store(ABC):
     @abstractmethod
     def scrub(self) -> None:
         """Rid the database's files of rows that have been deleted."""
+
+    def give_way(self) -> None:
+        """Between the transactions of a long job: a writer that polls needs a gap to get its turn."""
+        time.sleep(0.01)
 
     def close(self) -> None:
         self._engine.dispose()

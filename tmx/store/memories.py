@@ -37,7 +37,7 @@ def stored_memories(store: Store, pair: Pair | None = None, name: str | None = N
 
 
 def resolve_memory(store: Store, pair: Pair, name: str | None) -> Memory:
-    """Once a pair has a memory besides `default` one must be named, so that a forgotten flag mixes nothing."""
+    """Once a pair has a second memory one must be named, so that a forgotten flag mixes nothing."""
     names = [DEFAULT, *(memory.name for memory in stored_memories(store, pair) if memory.name != DEFAULT)]
     if name is None and len(names) > 1:
         raise InputError(f"{pair} has several memories ({', '.join(names)}); name one with --memory")

@@ -1,0 +1,146 @@
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import click
+
+from lang.codes import Pair
+from server.cli.options import OUTPUT_FILE, echo_json, json_option, memory_option, pair_option
+from server.cli.report_text import counted, one_line, print_table
+from server.settings import Settings
+from server.usecases.memories import choose_memory, export_memory, find_import
+from server.workspace import Workspace
+from tmx.segment import Segment
+from tmx.store.forgetting import forget_import, forget_memory, forget_sources
+from tmx.store.memories import create_memory, stored_memories
+from tmx.store.totals import count_entries, imports_of
+
+
+@click.group()
+@click.pass_context
+def memory(context: click.Context) -> None:
+    """Create, list, export and erase translation memories."""
+    context.obj = context.with_resource(closing(Workspace(Settings.from_environment())))
+
+
+@memory.command()
+@click.argument("name")
+@pair_option
+@json_option
+@click.pass_obj
+def create(workspace: Workspace, name: str, pair: Pair | None, as_json: bool) -> None:
+    """Start a memory of its own for a client or a field."""
+    if pair is None:
+        raise click.UsageError("give the memory's languages with --pair, such as --pair tr-en")
+    created = create_memory(workspace.store, pair, name)
+    if as_json:
+        echo_json({"name": created.name, "pair": str(pair)})
+    else:
+        click.echo(f"Created {created}. From now on, name a memory with --memory when you work in {pair}.")
+
+
+@memory.command("list")
+@pair_option
+@memory_option
+@json_option
+@click.pass_obj
+def list_memories(workspace: Workspace, pair: Pair | None, memory: str | None, as_json: bool) -> None:
+    """Show the memories and the files that each has learned."""
+    store = workspace.store
+    found = [
+        (one, count_entries(store, one), imports_of(store, one))
+        for one in stored_memories(store, pair, memory)
+    ]
+    if as_json:
+        listed = [
+            {
+                "name": one.name,
+                "pair": str(one.pair),
+                "segments": size,
+                "imports": [{**file._asdict(), "stored_at": file.stored_at.isoformat()} for file in files],
+            }
+            for one, size, files in found
+        ]
+        echo_json({"memories": listed})
+    elif not found:
+        click.echo("No memory yet. `tashih learn FILE` starts one.")
+    else:
+        sections = [
+            [
+                (one.name, one.pair, "", "", "", f"{size:,}"),
+                *(
+                    ("", "", file.id, file.file, file.stored_at.date(), f"{file.segments:,}")
+                    for file in files
+                ),
+            ]
+            for one, size, files in found
+        ]
+        print_table(("Memory", "Pair", "Import", "File", "Learned", "Segments"), sections, text_columns=5)
+
+
+@memory.command()
+@click.argument("out", type=OUTPUT_FILE)
+@pair_option
+@memory_option
+@json_option
+@click.pass_obj
+def export(workspace: Workspace, out: Path, pair: Pair | None, memory: str | None, as_json: bool) -> None:
+    """Write a memory to OUT, as TMX or TSV by its ending."""
+    count = export_memory(workspace, pair, memory, out)
+    if as_json:
+        echo_json({"file": click.format_filename(out), "segments": count})
+    else:
+        click.echo(one_line(f"{out}: wrote {counted(count, 'segment')}"))
+
+
+@memory.command()
+@click.option("--source", "sources", metavar="TEXT", multiple=True, help="Every translation of this source.")
+@click.option("--import", "import_id", metavar="ID", type=int, help="All that one file added.")
+@click.option("--all", "everything", is_flag=True, help="The whole memory.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+@pair_option
+@memory_option
+@json_option
+@click.pass_obj
+def forget(
+    workspace: Workspace,
+    sources: tuple[str, ...],
+    import_id: int | None,
+    everything: bool,
+    yes: bool,
+    pair: Pair | None,
+    memory: str | None,
+    as_json: bool,
+) -> None:
+    """Erase segments, one import or a whole memory, for good."""
+    if [bool(sources), import_id is not None, everything].count(True) != 1:
+        raise click.UsageError("say what to forget with one of --source TEXT, --import ID and --all")
+    store = workspace.store
+    erase: Callable[[], int]
+    if import_id is not None:
+        chosen, file = find_import(workspace, pair, memory, import_id)
+        what = f"the {counted(file.segments, 'segment')} that {chosen} learned from {file.file}"
+        erase = partial(forget_import, store, chosen, import_id)
+    elif sources:
+        chosen = choose_memory(workspace, pair, memory)
+        what = f"every translation of {counted(len(sources), 'source')} in {chosen}"
+        erase = partial(forget_sources, store, chosen, [Segment.parse(source) for source in sources])
+    else:
+        chosen = choose_memory(workspace, pair, memory)
+        what = f"the memory {chosen} with its {counted(count_entries(store, chosen), 'segment')}"
+        erase = partial(forget_memory, store, chosen)
+    if not (yes or _agrees(one_line(f"Erase {what}? This cannot be undone."))):
+        raise click.ClickException("nothing was erased; answer y, or give --yes")
+    count = erase()
+    if as_json:
+        echo_json({"forgotten": count})
+    else:
+        click.echo(f"Erased {counted(count, 'segment')} from {chosen}.")
+
+
+def _agrees(question: str) -> bool:
+    try:
+        return click.confirm(question, err=True)
+    except click.Abort:  # No terminal to answer on, or Ctrl+C.
+        return False

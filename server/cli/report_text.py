@@ -1,0 +1,49 @@
+"""Printing users' text so that neither a terminal nor a spreadsheet obeys it."""
+
+import csv
+import re
+import sys
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+# Controls, and the marks that reorder the rest of a line.
+_UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+
+
+def one_line(text: object) -> str:
+    return _UNPRINTABLE.sub("\ufffd", " ".join(str(text).split()))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def print_table(
+    headings: Sequence[str], sections: Iterable[Iterable[Sequence[object]]], text_columns: int
+) -> None:
+    """The columns after the first `text_columns` are numbers."""
+    table = Table(box=box.HORIZONTALS, show_edge=False, pad_edge=False)
+    for index, heading in enumerate(headings):
+        table.add_column(heading, justify="left" if index < text_columns else "right", overflow="fold")
+    for rows in sections:
+        for row in rows:
+            table.add_row(*(Text(one_line(cell)) for cell in row))
+        table.add_section()
+    Console().print(table)
+
+
+def print_csv(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    print(",".join(headings))
+    writer = csv.writer(sys.stdout, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writerows(map(_inert, row) for row in rows)
+
+
+def _inert(cell: object) -> object:
+    if not isinstance(cell, str):
+        return cell
+    return ("'" if _FORMULA.match(cell) else "") + _UNPRINTABLE.sub("\ufffd", cell)

@@ -1,0 +1,65 @@
+"""Choosing a memory from what the user has named, and exporting it."""
+
+from pathlib import Path
+
+from lang.codes import Pair
+from server.usecases.post_edits import score_pending
+from server.workspace import Workspace
+from tmx.atomic import replacing
+from tmx.errors import InputError, NotFound
+from tmx.exchange.tables import write_tsv
+from tmx.exchange.tmx_writing import write_tmx
+from tmx.store.log import all_entries
+from tmx.store.memories import Memory, resolve_memory, stored_memories
+from tmx.store.totals import ImportSummary, imports_of
+
+
+def choose_memories(workspace: Workspace, pair: Pair | None, name: str | None) -> list[Memory]:
+    """At most one for each pair, so that two clients are never mixed. A pair's only memory needs no name."""
+    store = workspace.store
+    found = stored_memories(store, pair, name)
+    if pair and len(found) != 1:
+        return [resolve_memory(store, pair, name)]
+    if name is not None and not found:
+        raise NotFound(f"there is no memory {name!r}; see `tashih memory list`")
+    if len({memory.pair for memory in found}) < len(found):
+        raise _ambiguous(found)
+    return found
+
+
+def choose_memory(workspace: Workspace, pair: Pair | None, name: str | None) -> Memory:
+    found = choose_memories(workspace, pair, name)
+    if not found:
+        raise NotFound("there is no memory yet; `tashih learn FILE` starts one")
+    if len(found) > 1:
+        raise _ambiguous(found)
+    return found[0]
+
+
+def find_import(
+    workspace: Workspace, pair: Pair | None, name: str | None, import_id: int
+) -> tuple[Memory, ImportSummary]:
+    for memory in stored_memories(workspace.store, pair, name):
+        for summary in imports_of(workspace.store, memory):
+            if summary.id == import_id:
+                return memory, summary
+    raise NotFound(f"there is no import {import_id} here; see `tashih memory list`")
+
+
+def export_memory(workspace: Workspace, pair: Pair | None, name: str | None, path: Path) -> int:
+    """Write the whole log as TMX or TSV, by the ending. Gives the number of segments."""
+    ending = path.suffix.lower()
+    if ending not in (".tmx", ".tsv"):
+        raise InputError(f"{path}: an export ends in .tmx or .tsv")
+    store, memory = workspace.store, choose_memory(workspace, pair, name)
+    with replacing(path) as stream:
+        if ending == ".tsv":
+            return write_tsv(stream, lambda: all_entries(store, memory))
+        score_pending(store, memory)
+        return write_tmx(stream, all_entries(store, memory), memory.pair.source)
+
+
+def _ambiguous(found: list[Memory]) -> InputError:
+    return InputError(
+        f"there are several memories: {', '.join(map(str, found))}; choose with --pair and --memory"
+    )

@@ -1,0 +1,84 @@
+"""Erasing entries, and the suggestions for their sources. Each function gives the number of entries."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import BigInteger, ColumnElement, Connection, delete, insert, literal, select, update
+
+from tmx.errors import NotFound
+from tmx.segment import Segment
+from tmx.store.database import Store
+from tmx.store.entry import source_key
+from tmx.store.imports import bulk_change, sweep
+from tmx.store.memories import Memory, id_for_writing, raise_revision
+from tmx.store.tables import batches, entries, memories, suggestions, tombstones
+
+
+def forget_sources(store: Store, memory: Memory, sources: Sequence[Segment]) -> int:
+    """Every translation of these sources."""
+    erased = 0
+    with bulk_change(store), store.writing() as connection:
+        memory_id = id_for_writing(connection, memory)
+        for key, source in {source_key(source): source for source in sources}.items():
+            doomed = (entries.c.memory_id == memory_id) & (entries.c.source_key == key)
+            buried = _bury(connection, memory_id, doomed)
+            connection.execute(delete(entries).where(doomed))
+            if not (_drop_suggestions(connection, memory_id, suggestions.c.source_key == key) or buried):
+                raise NotFound(f"the memory {memory} has no source {str(source)!r}")
+            erased += buried
+    store.scrub()
+    return erased
+
+
+def forget_import(store: Store, memory: Memory, import_id: int) -> int:
+    with bulk_change(store):
+        with store.writing() as connection:
+            memory_id = id_for_writing(connection, memory)
+            doomed = entries.c.batch_id == import_id
+            if not _hide(
+                connection, memory_id, (batches.c.id == import_id) & batches.c.file_name.is_not(None)
+            ):
+                raise NotFound(f"the memory {memory} has no import {import_id}")
+            erased = _bury(connection, memory_id, doomed)
+            sources = select(entries.c.source_key).where(doomed)
+            _drop_suggestions(connection, memory_id, suggestions.c.source_key.in_(sources))
+        sweep(store)
+    store.scrub()
+    return erased
+
+
+def forget_memory(store: Store, memory: Memory) -> int:
+    """The memory itself goes too. Tombstones stay only for post-edits, which may be sent again."""
+    erased = 0
+    with bulk_change(store):
+        # A second round removes the emptied memory, unless a post-edit has arrived during the sweep.
+        while True:
+            with store.writing() as connection:
+                memory_id = id_for_writing(connection, memory)
+                _drop_suggestions(connection, memory_id)
+                if not _hide(connection, memory_id):
+                    unsent = (tombstones.c.memory_id == memory_id) & tombstones.c.edit_id.is_(None)
+                    connection.execute(delete(tombstones).where(unsent))
+                    connection.execute(delete(memories).where(memories.c.id == memory_id))
+                    break
+                erased += _bury(connection, memory_id, entries.c.memory_id == memory_id)
+            sweep(store)
+    store.scrub()
+    return erased
+
+
+def _hide(connection: Connection, memory_id: int, *which: ColumnElement[bool]) -> int:
+    hidden = update(batches).where(batches.c.memory_id == memory_id, *which).values(revision=None)
+    return connection.execute(hidden).rowcount
+
+
+def _bury(connection: Connection, memory_id: int, which: ColumnElement[bool]) -> int:
+    revision = literal(raise_revision(connection, memory_id), BigInteger)
+    remains = select(entries.c.id, entries.c.memory_id, revision, entries.c.edit_id).where(which)
+    buried = insert(tombstones).from_select(["entry_id", "memory_id", "revision", "edit_id"], remains)
+    return connection.execute(buried.execution_options(preserve_rowcount=True)).rowcount
+
+
+def _drop_suggestions(connection: Connection, memory_id: int, *which: ColumnElement[bool]) -> int:
+    return connection.execute(
+        delete(suggestions).where(suggestions.c.memory_id == memory_id, *which)
+    ).rowcount

@@ -1,0 +1,135 @@
+"""Importing files: staged in short transactions, so that post-edits go on, and made visible by one last."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from sqlalchemy import delete, insert, select, update
+
+from tmx.errors import StorageError
+from tmx.store.database import CHUNK_ROWS, Store, chunks
+from tmx.store.entry import Entry, source_key
+from tmx.store.log import add_batch
+from tmx.store.memories import Memory, id_for_writing, id_of, raise_revision
+from tmx.store.novelty import Provenance, Slot, Translations, outranks
+from tmx.store.rows import entry_columns, entry_of
+from tmx.store.tables import batches, entries
+
+
+@dataclass
+class Import:
+    """One file. Its counts are final once `importing` has ended."""
+
+    memory: Memory
+    file_name: str
+    id: int | None = None
+    """None where the file added nothing."""
+    offered: int = 0
+    added: int = 0
+
+
+class Staging:
+    def __init__(self, store: Store, score: Callable[[Entry], None]) -> None:
+        self._store = store
+        self._score = score
+        self._batches: list[tuple[int, int]] = []
+        # A return to an older translation counts only if nothing later in these files overrules it.
+        # Otherwise files that disagree among themselves would add entries each time they were learned.
+        self._reverts: dict[tuple[Memory, int, Slot], tuple[Import, Entry]] = {}
+
+    def add(self, file: Import, offered: Iterable[Entry], provenance: Provenance) -> None:
+        for chunk in chunks(offered):
+            file.offered += len(chunk)
+            self._write(file, self._new_among(file, chunk, provenance))
+
+    def publish(self) -> None:
+        reverts: dict[int, tuple[Import, list[Entry]]] = {}
+        for file, entry in self._reverts.values():
+            reverts.setdefault(id(file), (file, []))[1].append(entry)
+        for file, reverted in reverts.values():
+            for chunk in chunks(reverted):
+                self._write(file, chunk)
+        with self._store.writing() as connection:
+            for memory_id, batch_id in self._batches:
+                revision = raise_revision(connection, memory_id)
+                connection.execute(update(batches).where(batches.c.id == batch_id).values(revision=revision))
+
+    def _new_among(self, file: Import, chunk: list[Entry], provenance: Provenance) -> list[Entry]:
+        keys = [source_key(entry.source) for entry in chunk]
+        occurrences = Counter(keys)
+        known = self._translations(file.memory, list(occurrences))
+        new = []
+        for key, entry in zip(keys, chunk, strict=True):
+            if key not in known and occurrences[key] == 1:
+                new.append(entry)
+                continue
+            slot = file.memory, key, provenance.slot(entry)
+            if slot in self._reverts and outranks(entry, self._reverts[slot][1]):
+                del self._reverts[slot]
+            if not known[key].has(entry, provenance):
+                known[key].add(entry)
+                new.append(entry)
+            elif known[key].is_reverted_by(entry, provenance):
+                self._reverts.setdefault(slot, (file, entry))
+        return new
+
+    def _translations(self, memory: Memory, keys: list[int]) -> defaultdict[int, Translations]:
+        """Staged entries included: only one import runs at a time, so they are ours."""
+        query = select(entries).where(entries.c.memory_id == id_of(memory), entries.c.source_key.in_(keys))
+        found: defaultdict[int, Translations] = defaultdict(Translations)
+        with self._store.reading() as connection:
+            for row in connection.execute(query.order_by(entries.c.source_key, entries.c.id)).mappings():
+                found[row["source_key"]].add(entry_of(row))
+        return found
+
+    def _write(self, file: Import, new: list[Entry]) -> None:
+        if not new:
+            return
+        for entry in new:
+            self._score(entry)
+        rows = [entry_columns(entry) for entry in new]
+        with self._store.writing() as connection:
+            memory_id = id_for_writing(connection, file.memory)
+            if file.id is None:
+                file.id = add_batch(connection, memory_id, file_name=file.file_name)
+                self._batches.append((memory_id, file.id))
+            connection.execute(insert(entries).values(memory_id=memory_id, batch_id=file.id), rows)
+        file.added += len(new)
+
+
+@contextmanager
+def importing(store: Store, score: Callable[[Entry], None]) -> Iterator[Staging]:
+    """All that the block stages appears when it ends, or none of it. `score` sees each entry that is new."""
+    with bulk_change(store):
+        staging = Staging(store, score)
+        yield staging
+        staging.publish()
+
+
+@contextmanager
+def bulk_change(store: Store) -> Iterator[None]:
+    """One at a time, so a hidden batch that is found on entering was left by a process that died."""
+    with store.exclusive("import"):
+        sweep(store)
+        try:
+            yield
+        except BaseException:
+            with suppress(StorageError):  # On a full disk even deleting fails; the next change will do it.
+                sweep(store)
+            raise
+
+
+def sweep(store: Store) -> None:
+    """Delete the hidden batches. Only inside `bulk_change`."""
+    hidden = select(batches.c.id).where(batches.c.revision.is_(None))
+    with store.reading() as connection:
+        batch_ids = connection.scalars(hidden).all()
+    for some in chunks(batch_ids):
+        doomed = select(entries.c.id).where(entries.c.batch_id.in_(some)).limit(CHUNK_ROWS)
+        while True:
+            with store.writing() as connection:
+                if not connection.execute(delete(entries).where(entries.c.id.in_(doomed))).rowcount:
+                    connection.execute(delete(batches).where(batches.c.id.in_(some)))
+                    break
+            store.give_way()

@@ -1,0 +1,97 @@
+"""What memories hold, and how much editing went into it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import NamedTuple
+
+from sqlalchemy import Date, func, select
+
+from tmx.store.database import CHUNK_ROWS, Store
+from tmx.store.entry import Entry
+from tmx.store.memories import Memory, id_of
+from tmx.store.rows import entry_of
+from tmx.store.tables import batches, entries, visible_entries
+
+
+@dataclass(slots=True)
+class Totals:
+    """Counts, which can be added up where rates cannot."""
+
+    stored: int = 0
+    scored: int = 0
+    source_words: int = 0
+    edits: int = 0
+    reference_length: int = 0
+    seconds: float | None = None
+
+    def add(self, other: "Totals") -> None:
+        self.stored += other.stored
+        self.scored += other.scored
+        self.source_words += other.source_words
+        self.edits += other.edits
+        self.reference_length += other.reference_length
+        if other.seconds is not None:
+            self.seconds = (self.seconds or 0) + other.seconds
+
+
+class Work(NamedTuple):
+    file: str | None
+    translator: str | None
+    origin: str | None
+    engine: str | None
+    day: date
+    """In UTC. For an undated entry, the day on which it was stored."""
+
+
+class ImportSummary(NamedTuple):
+    id: int
+    file: str
+    stored_at: datetime
+    segments: int
+
+
+_FILE = func.coalesce(func.nullif(entries.c.document, ""), batches.c.file_name).label("file")
+
+
+def totals_by_work(store: Store, memory: Memory) -> Iterator[tuple[Work, Totals]]:
+    day = func.date(func.coalesce(entries.c.edited_at, batches.c.stored_at), type_=Date).label("day")
+    work = (_FILE, entries.c.author, entries.c.start_origin, entries.c.start_engine, day)
+    counts = (entries.c.source_words, entries.c.ter_edits, entries.c.ter_length)
+    query = (
+        select(*work, func.count(), func.count(entries.c.ter_edits))
+        .add_columns(*(func.coalesce(func.sum(count), 0) for count in counts), func.sum(entries.c.seconds))
+        .select_from(visible_entries)
+        .where(batches.c.memory_id == id_of(memory))
+        .group_by(*work)
+    )
+    with store.reading() as connection:
+        for row in connection.execute(query):
+            yield Work(*row[: len(work)]), Totals(*row[len(work) :])
+
+
+def entries_with_files(store: Store, memory: Memory) -> Iterator[tuple[Entry, str | None]]:
+    """Streamed, in the order in which they were stored."""
+    query = select(entries, _FILE).select_from(visible_entries).where(batches.c.memory_id == id_of(memory))
+    with store.reading() as connection:
+        streamed = query.order_by(entries.c.id).execution_options(yield_per=CHUNK_ROWS)
+        for row in connection.execute(streamed).mappings():
+            yield entry_of(row), row["file"]
+
+
+def count_entries(store: Store, memory: Memory) -> int:
+    query = select(func.count()).select_from(visible_entries).where(batches.c.memory_id == id_of(memory))
+    with store.reading() as connection:
+        return connection.execute(query).scalar_one()
+
+
+def imports_of(store: Store, memory: Memory) -> list[ImportSummary]:
+    size = select(func.count()).where(entries.c.batch_id == batches.c.id).scalar_subquery()
+    query = (
+        select(batches.c.id, batches.c.file_name, batches.c.stored_at, size)
+        .where(batches.c.memory_id == id_of(memory))
+        .where(batches.c.file_name.is_not(None), batches.c.revision.is_not(None))
+        .order_by(batches.c.id)
+    )
+    with store.reading() as connection:
+        return [ImportSummary(*row) for row in connection.execute(query)]
