@@ -6,8 +6,7 @@ from typing import Any
 
 from apiflask import APIFlask, HTTPError
 from apiflask.schemas import http_error_schema
-from apiflask.types import ResponseReturnValueType
-from flask import request
+from flask import Response, make_response, request
 
 from lang.codes import LanguageError
 from nmt.errors import EngineBusy, ModelError
@@ -49,21 +48,21 @@ def register(app: APIFlask) -> None:
     app.register_error_handler(Exception, _failed)
 
 
-def _respond(error: HTTPError) -> ResponseReturnValueType:
+def _respond(error: HTTPError) -> Response:
     message = error.message
     if isinstance(error.detail, dict) and (fields := error.detail.get("json")):
         field, causes = next(iter(fields.items()))
         message = f"{'The body' if field == '_schema' else field}: {causes[0]}"
-    return {"message": message, "detail": error.detail}, error.status_code, error.headers
+    return make_response({"message": message, "detail": error.detail}, error.status_code, error.headers)
 
 
-def _too_large(_: Exception) -> ResponseReturnValueType:
+def _too_large(_: Exception) -> Response:
     return _respond(
         HTTPError(413, f"The body is over {MAX_BODY_BYTES >> 20} MiB; send fewer segments at a time")
     )
 
 
-def _failed(error: Exception) -> ResponseReturnValueType:
+def _failed(error: Exception) -> Response:
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
             return _respond(

@@ -48,7 +48,7 @@ def post_edits(body: PostEditsRequest) -> Receipts:
 
     All are stored or none, and the answer comes only once they are on disk.
     """
-    edits = [PostEdit(**edit.model_dump() | {"id": str(edit.id)}) for edit in body.edits]
+    edits = [PostEdit(str(edit.id), **edit.model_dump(exclude={"id"})) for edit in body.edits]
     receipts = store_post_edits(
         services().workspace, body.pair, body.memory, edits, body.source_lang, body.target_lang
     )
