@@ -4,7 +4,9 @@ import csv
 import gzip
 import re
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
+from enum import Enum, auto
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -21,8 +23,19 @@ HEADER_WITHIN_LINES = 20
 LONGEST_LINE = 1_000_000
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_BREAK = re.compile("[\t\r\n]")
 
 csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+
+
+class _Sign(Enum):
+    """What a cell says of its file's quoting. Excel quotes just the cells with a quote or a comma."""
+
+    DOUBLED_QUOTE = auto()
+    QUOTED_COMMA = auto()
+    BARE_COMMA = auto()
+    STRAY_QUOTE = auto()
+    NEEDLESS_QUOTES = auto()
 
 
 class _Header(NamedTuple):
@@ -49,6 +62,7 @@ class TableFile:
     def __iter__(self) -> Iterator[Entry | Skip]:
         header = self._header
         for cells in self._rows(self._quoted):
+            cells += [""] * (header.width - len(cells))
             source, target = Segment.parse(cells[header.source]), Segment.parse(cells[header.target])
             mt = "" if header.mt is None else cells[header.mt]
             start = Suggestion(Segment.parse(mt), "mt") if mt.strip() else None
@@ -91,22 +105,24 @@ class TableFile:
 
     def _has_quoting(self) -> bool:
         """Whether a spreadsheet wrote this TSV. In a corpus `"` is ordinary text, even around a whole cell."""
-        doubled = stray = ragged = False
+        signs: Counter[_Sign | None] = Counter()
+        misfits = 0
         for line in islice(self._lines(), self._header.line, None):
             cells = line.rstrip("\r\n").split("\t")
-            ragged |= len(cells) != self._header.width and bool(line.strip())
-            if '"' in line:
-                doubled |= any(map(_looks_escaped, cells))
-                stray |= any('"' in cell and not _QUOTED.fullmatch(cell) for cell in cells)
-        if not (ragged and stray):
-            return doubled and not stray
-        # A cell may hold a tab or a line break.
+            misfits += bool(line.strip()) and not self._fits(cells)
+            signs.update(map(_sign, cells))
+        if not (misfits and signs[_Sign.STRAY_QUOTE]):
+            return _is_spreadsheet(signs)
+        # A cell that holds a tab or a line break looks like stray quotes on lines that do not fit.
         try:
-            return all(len(cells) >= self._header.width for cells in self._rows(quoted=True, padded=False))
+            return sum(not self._fits(cells) for cells in self._rows(quoted=True)) < misfits
         except InputError:
             return False
 
-    def _rows(self, quoted: bool, padded: bool = True) -> Iterator[list[str]]:
+    def _fits(self, cells: list[str]) -> bool:
+        return max(self._header.source, self._header.target) < len(cells) <= self._header.width
+
+    def _rows(self, quoted: bool) -> Iterator[list[str]]:
         header = self._header
         reader = csv.reader(
             islice(self._lines(), header.line, None),
@@ -121,7 +137,7 @@ class TableFile:
                 if "".join(cells[header.width :]).strip():
                     raise csv.Error(f"{len(cells)} cells, but the header has {header.width}")
                 if "".join(cells).strip():
-                    yield cells + [""] * (header.width - len(cells)) if padded else cells
+                    yield cells
                 line = header.line + reader.line_num + 1
         except csv.Error as error:
             cause = str(error).replace("unexpected end of data", "a quotation mark is never closed")
@@ -139,28 +155,41 @@ def write_tsv(stream: BinaryIO, entries: Callable[[], Iterator[Entry]]) -> int:
 
 
 def _write_rows(stream: BinaryIO, entries: Iterator[Entry], quoted: bool) -> int | None:
+    """None where the rows would not be read back as they are."""
+
     def write(*cells: str) -> None:
         written = ('"' + cell.replace('"', '""') + '"' for cell in cells) if quoted else cells
         stream.write(("\t".join(written) + "\n").encode())
 
     write("source", "target", "mt")
     count = 0
+    signs: Counter[_Sign | None] = Counter()
     for entry in entries:
         cells = str(entry.source), str(entry.target), str(entry.start.target) if entry.start else ""
-        if not quoted and any(map(_needs_quotes, cells)):
+        if not quoted and _BREAK.search("".join(cells)):
             return None
+        signs.update(map(_sign, cells))
         write(*cells)
         count += 1
-    return count
+    return count if quoted or not _is_spreadsheet(signs) else None
 
 
 def _columns(names: list[str], accepted: set[str]) -> list[int]:
     return [index for index, name in enumerate(names) if name in accepted]
 
 
-def _looks_escaped(cell: str) -> bool:
-    return '""' in cell[1:-1] and bool(_QUOTED.fullmatch(cell))
+def _sign(cell: str) -> _Sign | None:
+    if '"' not in cell:
+        return _Sign.BARE_COMMA if "," in cell else None
+    if not _QUOTED.fullmatch(cell):
+        return _Sign.STRAY_QUOTE
+    if '"' in cell[1:-1]:
+        return _Sign.DOUBLED_QUOTE
+    return _Sign.QUOTED_COMMA if "," in cell else _Sign.NEEDLESS_QUOTES
 
 
-def _needs_quotes(cell: str) -> bool:
-    return "\t" in cell or "\n" in cell or "\r" in cell or _looks_escaped(cell)
+def _is_spreadsheet(signs: Counter[_Sign | None]) -> bool:
+    if signs[_Sign.STRAY_QUOTE]:
+        return False
+    only_commas_quoted = not (signs[_Sign.BARE_COMMA] or signs[_Sign.NEEDLESS_QUOTES])
+    return bool(signs[_Sign.DOUBLED_QUOTE]) or (only_commas_quoted and signs[_Sign.QUOTED_COMMA] > 2)

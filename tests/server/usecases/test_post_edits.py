@@ -1,0 +1,52 @@
+import pytest
+
+from server.usecases.post_edits import PostEdit, score_pending, store_post_edits
+from tests.memory_helpers import DEFAULT, PAIR, current, dump, log, send, show
+from tmx.errors import Conflict, InputError
+from tmx.store.memories import create_memory
+
+pytest_plugins = ["tests.databases"]
+
+
+def test_ter_ignores_tags_and_is_null_without_a_starting_text(each_database):
+    assert send(each_database, "x", "a <b0>b</b0> c d", mt="a b c e").ter == 25
+    assert send(each_database, "x", "a b", mt="a b").ter == 0
+    assert send(each_database, "x", "a b").ter is None
+
+
+def test_a_resend_stores_nothing_and_another_body_stores_none_of_its_request(each_database):
+    first = send(each_database, "x", "a b", id="1", mt="a c")
+    before = dump(each_database)
+    assert send(each_database, "x", "a b", id="1", mt="a c") == first
+    for edits in (
+        [PostEdit("2", "y", "new"), PostEdit("1", "x", "other")],
+        [PostEdit("3", "y", "new"), PostEdit("3", "y", "other")],
+    ):
+        with pytest.raises(Conflict):
+            store_post_edits(each_database, PAIR, None, edits, "tr", "en")
+    assert dump(each_database) == before
+
+
+def test_a_suggestion_id_counts_only_in_its_own_memory(each_database):
+    create_memory(each_database.store, PAIR, "client")
+    shown = show(each_database, "x", "a c", memory="client")
+    assert send(each_database, "x", "a b", memory="default", suggestion_id=shown).ter is None
+    assert send(each_database, "x", "a b", memory="client", suggestion_id=shown).ter == 50
+    assert log(each_database, "client")[0].start.engine == "model-1"
+
+
+def test_a_long_edit_is_stored_first_and_scored_later(each_database):
+    words = " ".join(f"w{number}" for number in range(200))
+    assert send(each_database, "x", words, mt=f"{words} more").ter is None
+    score_pending(each_database.store, DEFAULT)
+    assert log(each_database)[0].effort[:2] == (1, 200)
+
+
+def test_characters_that_a_database_cannot_hold_are_replaced(each_database):
+    send(each_database, "x\0", "a\0b\ud800", author="\0")
+    assert current(each_database, "x\0") == "a\ufffdb\ufffd"
+
+
+def test_a_blank_target_is_refused(sqlite):
+    with pytest.raises(InputError, match="must both have text"):
+        send(sqlite, "x", " <x0/>")
