@@ -1,10 +1,15 @@
 import os
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from lang.codes import Pair
+from nmt.engine.search import SearchSettings
+from nmt.models.loading import Model
 
 ROOT = Path(__file__).parent.parent
 
@@ -47,3 +52,15 @@ def tashih(tmp_path):
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def t5(model_cache):
+    """The real t5-small, compiled."""
+    with closing(Model("google-t5/t5-small", model_cache, SearchSettings(), "cpu")) as model:
+        yield model
+
+
+@pytest.fixture(scope="session")
+def english_german(t5):
+    return t5.translator(Pair("en", "de"))

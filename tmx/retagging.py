@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 
+from tmx.placement import model_text
 from tmx.segment import Segment, Tag, TagKind
 
 
@@ -12,7 +13,7 @@ def with_tags_of(source: Segment, stored_source: Segment, stored_target: Segment
     None if the two sources are tagged differently, or the stored target has other tags than its source.
     """
     if not source.tags:
-        return Segment.of([stored_target.text])
+        return Segment.of([model_text(stored_target)])
     if _layout(source) != _layout(stored_source):
         return None
     if Counter(map(str, stored_source.tags)) != Counter(map(str, stored_target.tags)):
