@@ -1,3 +1,4 @@
+import sys
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
@@ -35,7 +36,8 @@ def learn(files: tuple[Path, ...], pair: str | None, memory: str | None, as_json
     """Store post-edited XLIFF or PO, TMX, or TSV or CSV with columns source, target and optionally mt."""
     languages = None if pair is None else Languages(*split_pair(pair))
     with closing(Workspace(Settings.from_environment())) as workspace, progress_bar() as progress:
-        results = learn_files(workspace, files, languages, memory, progress)
+        # Into a log goes only the outcome, so that a failure is one line.
+        results = learn_files(workspace, files, languages, memory, progress if sys.stderr.isatty() else None)
     if as_json:
         echo_json(
             {

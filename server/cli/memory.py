@@ -13,7 +13,7 @@ from server.usecases.memories import choose_memory, export_memory, find_import
 from server.workspace import Workspace
 from tmx.segment import Segment
 from tmx.store.forgetting import forget_import, forget_memory, forget_sources
-from tmx.store.memories import create_memory, stored_memories
+from tmx.store.memories import create_memory, resolve_memory, stored_memories
 from tmx.store.totals import count_entries, imports_of
 
 
@@ -128,6 +128,7 @@ def forget(
         erase = partial(forget_sources, store, chosen, [Segment.parse(source) for source in sources])
     else:
         chosen = choose_memory(workspace, pair, memory)
+        resolve_memory(store, chosen.pair, memory)  # Only `default` can be erased without being named.
         what = f"the memory {chosen} with its {counted(count_entries(store, chosen), 'segment')}"
         erase = partial(forget_memory, store, chosen)
     if not (yes or _agrees(one_line(f"Erase {what}? This cannot be undone."))):

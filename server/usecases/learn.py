@@ -36,7 +36,7 @@ def learn_files(
     paths: Sequence[Path],
     languages: Languages | None = None,
     memory_name: str | None = None,
-    progress: Progress = lambda _stage, _done, _total: None,
+    progress: Progress | None = None,
 ) -> list[Learned]:
     """All of the files or none. Each is read through before the database is opened."""
     files = [_open(path, languages) for path in paths]
@@ -77,10 +77,10 @@ def _open(path: Path, languages: Languages | None) -> TmxFile | tables.TableFile
 
 
 def _learnable(
-    judged: Iterable[Entry | Skip], result: Learned, size: int, progress: Progress
+    judged: Iterable[Entry | Skip], result: Learned, size: int, progress: Progress | None
 ) -> Iterator[Entry]:
     for done, verdict in enumerate(judged, 1):
-        if done % CHUNK_ROWS == 0:
+        if progress and done % CHUNK_ROWS == 0:
             progress("Learning", done, size)
         if isinstance(verdict, Skip):
             result.skipped[verdict] += 1

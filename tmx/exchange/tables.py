@@ -104,7 +104,7 @@ class TableFile:
         raise InputError(f"{self._path}: no header row with the columns source and target")
 
     def _has_quoting(self) -> bool:
-        """Whether a spreadsheet wrote this TSV. In a corpus `"` is ordinary text, even around a whole cell."""
+        """Whether a spreadsheet wrote this TSV. In a corpus `"` is ordinary text, even around a cell."""
         signs: Counter[_Sign | None] = Counter()
         misfits = 0
         for line in islice(self._lines(), self._header.line, None):

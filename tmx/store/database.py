@@ -19,7 +19,7 @@ from tmx.errors import StorageError
 T = TypeVar("T")
 
 LOCK_WAIT_SECONDS = 15
-CHUNK_ROWS = 500
+CHUNK_ROWS = 250
 """Few enough for one statement, and for a transaction that a post-edit may have to wait for."""
 
 
@@ -141,7 +141,12 @@ class PostgresStore(Store):
         try:
             engine = create_engine(
                 url.set(drivername="postgresql+psycopg"),
-                connect_args={"connect_timeout": LOCK_WAIT_SECONDS, "client_encoding": "utf8"},
+                connect_args={
+                    "connect_timeout": LOCK_WAIT_SECONDS,
+                    "client_encoding": "utf8",
+                    # A plan prepared while a table was empty would scan all of it during an import.
+                    "prepare_threshold": None,
+                },
                 pool_pre_ping=True,
                 hide_parameters=True,
             )

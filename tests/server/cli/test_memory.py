@@ -20,6 +20,7 @@ def test_a_table_is_learned_listed_exported_and_forgotten(tashih, tmp_path):
     assert (again["learned"], again["skipped"]["known"]) == (0, 1)
     assert "a.tsv" in tashih("memory", "list").stdout
 
+    tashih("memory", "forget", "--all", "--yes", status=2)
     tashih("memory", "export", "out.tsv")
     assert (tmp_path / "out.tsv").read_text(encoding="utf-8") == content
     assert json.loads(tashih("memory", "forget", "--import", 1, "--yes", "--json").stdout) == {"forgotten": 1}

@@ -3,9 +3,11 @@ import pytest
 from server.usecases.learn import learn_files
 from server.usecases.post_edits import ter_of
 from tests.memory_helpers import PAIR, current, learn, log, show
+from tmx.documents.document import Suggestion
 from tmx.documents.reading import open_document
 from tmx.errors import InputError
 from tmx.exchange.languages import Languages, key_if_known
+from tmx.segment import Segment
 from tmx.store.entry import Skip
 from tmx.store.memories import create_memory
 
@@ -93,6 +95,20 @@ def test_going_back_counts_though_the_memory_has_since_offered_that_text(sqlite,
         learn(sqlite, tmp_path / "a.xlf", xliff(target, DRAFT, kept=MT))
         show(sqlite, "kalp hızlı atar", target, origin="memory")
     assert current(sqlite, "kalp hızlı atar") == "A"
+
+
+@pytest.mark.parametrize(("ending", "write"), [("xlf", xliff), ("po", po)])
+def test_a_filled_file_carries_its_starting_text(sqlite, tmp_path, ending, write):
+    path = tmp_path / f"a.{ending}"
+    path.write_text(write(""), encoding="utf-8")
+    document = open_document(path)
+    document.fill(document.units[0], Suggestion(Segment.parse(MT), "mt", "model-1"))
+    filled = document.to_bytes("en").decode()
+    assert learn(sqlite, path, filled).skipped == {Skip.UNTOUCHED: 1}
+
+    target = f'msgstr "{MT}' if ending == "po" else MT
+    learn(sqlite, path, filled.replace(target, target.replace(MT, EDITED), 1))
+    assert [(ter_of(entry.effort), entry.start.engine) for entry in log(sqlite)] == [(25, "model-1")]
 
 
 def test_a_wrong_pair_is_refused_before_a_database_exists(sqlite, home, tmp_path):

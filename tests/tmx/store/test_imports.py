@@ -6,10 +6,12 @@ import pytest
 from server.usecases.learn import learn_files
 from tests.memory_helpers import TR_EN, current, dump, learn, log, send, table, tmx, tu
 from tmx.errors import InputError
+from tmx.store.database import CHUNK_ROWS
 
 pytest_plugins = ["tests.databases"]
 
-MANY = table(*((f"cümle {number}", f"sentence {number}") for number in range(1200)))
+SIZE = 2 * CHUNK_ROWS + 1
+MANY = table(*((f"cümle {number}", f"sentence {number}") for number in range(SIZE)))
 
 
 def test_files_that_disagree_add_nothing_the_second_time(each_database, tmp_path):
@@ -65,13 +67,13 @@ def test_a_killed_import_shows_nothing_and_is_cleaned_up(each_database, tmp_path
     (tmp_path / "a.tsv").write_text(MANY, encoding="utf-8")
     dying = """
 import os, pathlib, sys
-from server.usecases.learn import Languages, learn_files
+from server.usecases.learn import CHUNK_ROWS, Languages, learn_files
 from server.workspace import Settings, Workspace
 learn_files(Workspace(Settings.from_environment()), [pathlib.Path(sys.argv[1])], Languages("tr", "en"),
-            progress=lambda stage, done, total: done > 500 and os._exit(9))
+            progress=lambda stage, done, total: done > CHUNK_ROWS and os._exit(9))
 """
     assert subprocess.run([sys.executable, "-c", dying, tmp_path / "a.tsv"]).returncode == 9
-    assert len(dump(each_database)["entries"]) == 500
+    assert len(dump(each_database)["entries"]) == CHUNK_ROWS
     assert log(each_database) == []
-    assert learn(each_database, tmp_path / "a.tsv").stored.added == 1200
-    assert len(dump(each_database)["entries"]) == 1200
+    assert learn(each_database, tmp_path / "a.tsv").stored.added == SIZE
+    assert len(dump(each_database)["entries"]) == SIZE
