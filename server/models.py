@@ -11,6 +11,9 @@ from nmt.models.catalog import default_model
 from nmt.models.loading import Model
 from server.settings import Settings
 
+COMMAND_BATCH_SCALE = 3
+"""A command gives its memory back when it ends, so it can take more than a server should."""
+
 
 class Models:
     """Loads each model at its first use. Safe to share between threads."""
@@ -20,11 +23,11 @@ class Models:
         settings: Settings,
         model: str | None = None,
         progress: Progress = lambda stage, done, total: None,
-        beam: int = SearchSettings.beam,
+        search: SearchSettings | None = None,
     ) -> None:
         """`model` serves every pair, instead of their defaults."""
         self._settings, self._chosen, self._progress = settings, model or settings.model, progress
-        self._search = SearchSettings(beam)
+        self._search = search or SearchSettings()
         self._models: dict[str, Model] = {}
         self._translators: dict[Pair, Translator] = {}
         # One lock a model, so that compiling one holds up no other.

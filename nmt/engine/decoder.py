@@ -5,14 +5,48 @@ ancestors, so nothing is copied when beams are reordered, and a slot that no bea
 """
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 
-from nmt.engine.network import DeviceArray, Ints, Network, Rows, StepOutput
+from nmt.engine.network import DeviceArray, Flags, Ints, Network, Rows, StepOutput
 
-_LANES = 16
-"""Lengths are padded to the processor's vector width, so that sums are rounded alike in any batch."""
+_LANES = 4
+"""Lengths are padded to a multiple of this, so that sums are rounded alike in any batch."""
+_GROWTH = 8
 _ENCODED_AT_ONCE = 256
+
+
+class _Cache:
+    """Keys [B, H, D, length] and values [B, H, length, D], the layouts that multiply fastest, by layer."""
+
+    def __init__(self, network: Network, sentences: int, length: int) -> None:
+        self._network = network
+        self.parts = [self._new(part, sentences, length) for part in range(2 * network.shape.layers)]
+
+    def write(self, sentences: Ints, slots: Ints, rows: DeviceArray) -> None:
+        """Within each layer's part of a row, the keys and values come last."""
+        layers, heads, head_size = self._network.shape
+        by_layer = rows.reshape(len(rows), layers, -1, heads, head_size)
+        for layer in range(layers):
+            self.parts[2 * layer][sentences, :, :, slots] = by_layer[:, layer, -2]
+            self.parts[2 * layer + 1][sentences, :, slots] = by_layer[:, layer, -1]
+
+    def grow(self, length: int) -> None:
+        # Part by part, so that the whole cache is never held twice.
+        for part, old in enumerate(self.parts):
+            self.parts[part] = self._new(part, len(old), length)
+            self.parts[part][..., : old.shape[2], : old.shape[3]] = old
+
+    def keep(self, sentences: list[int]) -> None:
+        for new, old in enumerate(sentences):
+            for part in self.parts if new != old else ():
+                part[new] = part[old]
+        self.parts = [part[: len(sentences)] for part in self.parts]
+
+    def _new(self, part: int, sentences: int, length: int) -> DeviceArray:
+        _, heads, size = self._network.shape
+        return self._network.zeros(sentences, heads, *((length, size) if part % 2 else (size, length)))
 
 
 class Decoder:
@@ -23,78 +57,73 @@ class Decoder:
         self._network, self._pause = network, pause
         lengths = np.array([len(source) for source in sources])
         width = _padded(lengths.max())
-        self._source_bias = np.where(np.arange(width) < lengths[:, None, None, None], 0, -np.inf).astype(
-            np.float32
-        )
-        self._source = self._new_cache(len(sources), width)
+        inside = np.arange(width) < lengths[:, None, None, None]
+        self._source_bias = np.where(inside, 0, -np.inf).astype(np.float32)
+        self._source = _Cache(network, len(sources), width)
         group = max(1, _ENCODED_AT_ONCE // lengths.max())
         for first in range(0, len(sources), group):
             pause()
             rows = _whole(sources[first : first + group])
             sentence, position = (rows.positions >= 0).nonzero()
-            encoded = network.encode(rows).reshape(len(sentence), -1, *network.shape[1:])
-            self._source[:, first + sentence, :, position] = encoded
-        self._past = self._new_cache(len(sources), _LANES)
+            self._source.write(first + sentence, position, network.encode(rows))
+        self._past = _Cache(network, len(sources), _LANES)
         self._ancestry = np.full((len(sources), 1, _LANES), -1)
         """[B, beams, S]: the position of the token in each slot, or -1 if it is not the beam's ancestor."""
 
-    def force(self, targets: Sequence[Sequence[int]], predict_all: bool = False) -> StepOutput:
-        """Feed each sentence its first tokens in one call. They become the ancestors of its only beam."""
+    def force(self, targets: Sequence[Sequence[int]], predicting: Ints | None = None) -> StepOutput:
+        """Feed each sentence its first tokens in one call. They become the ancestors of its only beam.
+
+        Next tokens are ranked after the rows named in `predicting`; by default, after each sentence's last.
+        """
         rows = _whole(targets)
         positions = rows.positions
-        earlier = np.tri(positions.shape[1], dtype=bool)
-        predicting = np.arange(len(rows.tokens)) if predict_all else (positions >= 0).sum(1).cumsum() - 1
+        earlier = np.where(np.tri(positions.shape[1], dtype=bool), positions[:, None], -1)
+        last = (positions >= 0).sum(1).cumsum() - 1
         unused = np.full((*positions.shape, _LANES), -1)
-        output = self._run(rows, unused, np.where(earlier, positions[:, None], -1), predicting)
-        self._past = self._new_cache(len(targets), positions.shape[1])
+        output = self._run(rows, earlier, unused, last if predicting is None else predicting)
+        self._past = _Cache(self._network, len(targets), positions.shape[1])
         sentence, position = (positions >= 0).nonzero()
-        self._past[:, sentence, :, position] = output.keys_and_values
+        self._past.write(sentence, position, output.projections)
         self._ancestry = positions[:, None]
         return output
 
     def advance(self, tokens: Ints, parents: Ints) -> StepOutput:
-        """Extend beam `parents[b, k]` by `tokens[b, k]`, making it beam k. A parent of -1 leaves k empty."""
+        """Extend beam `parents[b, k]` by `tokens[b, k]`, making it beam k. Unused beams come last, as -1."""
         live = parents >= 0
         ancestry = self._ancestry[np.arange(len(parents))[:, None], parents]
         ancestry[~live] = -1
         rows = Rows.of(tokens, np.where(live, ancestry.max(2) + 1, -1))
-        itself = np.where(np.eye(live.shape[1], dtype=bool), rows.positions[:, None], -1)
-        output = self._run(rows, ancestry, itself, np.arange(len(rows.tokens)))
+        itself = np.where(_diagonal(live.shape[1]), rows.positions[:, None], -1)
+        output = self._run(rows, itself, ancestry, np.arange(len(rows.tokens)))
 
         taken = ancestry.max(1) >= 0
-        if (taken.sum(1) + live.sum(1)).max() > taken.shape[1]:
-            ancestry = self._grow(ancestry)
+        while (taken.sum(1) + live.sum(1)).max() > taken.shape[1]:
+            self._past.grow(taken.shape[1] + _GROWTH)
+            ancestry = np.concatenate([ancestry, np.full((*live.shape, _GROWTH), -1)], axis=2)
             taken = ancestry.max(1) >= 0
         sentence, beam = live.nonzero()
-        slot = taken.argsort(axis=1, kind="stable")[sentence, live.cumsum(1)[live] - 1]
-        self._past[:, sentence, :, slot] = output.keys_and_values
+        slot = taken.argsort(axis=1, kind="stable")[sentence, beam]
+        self._past.write(sentence, slot, output.projections)
         ancestry[sentence, beam, slot] = rows.positions[live]
         self._ancestry = ancestry
         return output
 
     def keep(self, sentences: list[int]) -> None:
-        """Drop all other sentences. These must be in order, and are numbered afresh."""
-        for new, old in enumerate(sentences):
-            if new != old:
-                self._past[:, new], self._source[:, new] = self._past[:, old], self._source[:, old]
-        self._past, self._source = self._past[:, : len(sentences)], self._source[:, : len(sentences)]
+        """Drop all other sentences. Each of these must stay in its place or take that of a dropped one."""
+        self._past.keep(sentences)
+        self._source.keep(sentences)
         self._ancestry, self._source_bias = self._ancestry[sentences], self._source_bias[sentences]
 
-    def _run(self, rows: Rows, seen_past: Ints, seen_new: Ints, predicting: Ints) -> StepOutput:
+    def _run(self, rows: Rows, seen_new: Ints, seen_past: Ints, predicting: Ints) -> StepOutput:
         self._pause()
-        seen = np.concatenate([seen_past, seen_new], axis=2)
-        return self._network.decode(rows, seen, self._source_bias, predicting, self._past, self._source)
+        seen = np.concatenate([seen_new, seen_past], axis=2)
+        past, source = self._past.parts, self._source.parts
+        return self._network.decode(rows, seen, self._source_bias, predicting, past, source)
 
-    def _grow(self, ancestry: Ints) -> Ints:
-        sentences, _, slots = ancestry.shape
-        larger = self._new_cache(sentences, slots + _LANES)
-        larger[:, :, :, :slots] = self._past
-        self._past = larger
-        return np.concatenate([ancestry, np.full_like(ancestry[:, :, :_LANES], -1)], axis=2)
 
-    def _new_cache(self, sentences: int, length: int) -> DeviceArray:
-        layers, heads, head_size = self._network.shape
-        return self._network.zeros(2 * layers, sentences, heads, length, head_size)
+@cache
+def _diagonal(size: int) -> Flags:
+    return np.eye(size, dtype=bool)
 
 
 def _padded(length: int) -> int:

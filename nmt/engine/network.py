@@ -37,14 +37,16 @@ class Rows(NamedTuple):
 
 
 class StepOutput(NamedTuple):
-    keys_and_values: DeviceArray
-    """[N, 2 * layers, H, D]"""
+    projections: DeviceArray
+    """[N, layers * 3 * H * D]: self-attention's queries, keys and values."""
     attention: Floats
     """[B, layers * H, Q, X]: cross-attention."""
     states: DeviceArray
     """[N, W]: what the output layer reads."""
-    log_probs: DeviceArray
-    """[M, V]"""
+    logits: DeviceArray
+    """[M, V], which on the CPU are rough: within about 0.3."""
+    normaliser: Floats
+    """[M, 1]: a logit less this is a log-probability."""
     best_log_probs: Floats
     """[M, CANDIDATES], best first."""
     best_tokens: Ints
@@ -54,7 +56,7 @@ class Network(Protocol):
     shape: Shape
 
     def encode(self, rows: Rows) -> DeviceArray:
-        """[N, 2 * layers, H * D]"""
+        """[N, layers * 2 * H * D]: cross-attention's keys and values."""
 
     def decode(
         self,
@@ -62,8 +64,8 @@ class Network(Protocol):
         seen: Ints,
         source_bias: Floats,
         predicting: Ints,
-        past: DeviceArray,
-        source: DeviceArray,
+        past: list[DeviceArray],
+        source: list[DeviceArray],
     ) -> StepOutput: ...
 
     def zeros(self, *shape: int) -> DeviceArray: ...
@@ -76,8 +78,8 @@ class Device(Protocol):
 
     workers: int
     """How many batches can run side by side."""
-    batch_sentences: int
     batch_tokens: int
+    """Source tokens, padding included, in a batch of a server that has to stay small."""
 
     def quick(self) -> Network:
         """The network that finishes one batch soonest."""

@@ -13,6 +13,7 @@ from nmt.errors import EngineBusy
 SHORT_REQUEST_TOKENS = 256
 MAX_WAITING_SENTENCES = 256
 MAX_DOCUMENTS = 16
+_USUAL_SENTENCE_TOKENS = 20
 _LONGEST_PAUSE_SECONDS = 0.5
 """A document still takes a step this often, so that steady traffic cannot starve it."""
 
@@ -26,6 +27,7 @@ class Scheduler:
 
     def __init__(self, device: Device, settings: SearchSettings) -> None:
         self._device, self._settings = device, settings
+        self._batch_tokens = int(device.batch_tokens * settings.batch_scale)
         self._short_lane = ThreadPoolExecutor(1, "short")
         self._document_lane = ThreadPoolExecutor(device.workers, "document")
         self._documents = threading.BoundedSemaphore(MAX_DOCUMENTS)
@@ -88,6 +90,9 @@ class Scheduler:
                 running.update(islice(jobs, len(done)))
                 for job in done:
                     yield from job.result()
+        except RuntimeError:
+            self._stop_if_closed()
+            raise
         finally:
             self._documents.release()
 
@@ -99,7 +104,7 @@ class Scheduler:
 
     def _batches(self, tasks: Sequence[Task]) -> Iterator[list[int]]:
         order = sorted(range(len(tasks)), key=lambda index: -_size(tasks[index]))
-        most = min(self._device.batch_sentences, -(-len(tasks) // self._device.workers))
+        most = min(self._batch_tokens // _USUAL_SENTENCE_TOKENS, -(-len(tasks) // self._device.workers))
         start = 0
         while start < len(order):
             count = self._batch_length([tasks[index] for index in order[start : start + most]])
@@ -111,7 +116,7 @@ class Scheduler:
         longest = 0
         for count, task in enumerate(tasks):
             longest = max(longest, _size(task))
-            if count and (count + 1) * longest > self._device.batch_tokens:
+            if count and (count + 1) * longest > self._batch_tokens:
                 return count
         return len(tasks)
 

@@ -18,13 +18,15 @@ Candidates = list[tuple[float, int]]
 
 @dataclass(frozen=True)
 class SearchSettings:
-    """The defaults drop a third of the work of a full beam; docs/benchmarks.md has the effect on BLEU."""
+    """The defaults drop half of the work of a full beam; docs/benchmarks.md has the effect on BLEU."""
 
     beam: int = 4
-    margin: float = 1.5
+    margin: float = 0.8
     """A hypothesis whose log-probability is this far below the best of its length is dropped."""
-    context: int = 4
+    context: int = 3
     """Hypotheses that end in the same tokens, this many, go on alike, so only the best is kept."""
+    batch_scale: float = 1.0
+    """Of the device's batch size. Larger batches are faster and take more memory; results are the same."""
 
 
 @dataclass(frozen=True)
@@ -117,15 +119,16 @@ def search(
     while True:
         candidates = _candidates(network, output, [beam for _, beam in batch], settings.beam + 1)
         for (index, beam), attention in zip(batch, output.attention, strict=True):
-            if beam.live:
-                beam.advance([next(candidates) for _ in beam.live], _recorded(attention, beam))
-                if not beam.live:
-                    yield index, beam.best
+            beam.advance([next(candidates) for _ in beam.live], _recorded(attention, beam))
+            if not beam.live:
+                yield index, beam.best
         going = [sentence for sentence, (_, beam) in enumerate(batch) if beam.live]
         if not going:
             return
-        # Dropping sentences moves their neighbours' caches, so it waits until several can go.
-        if len(going) <= 0.8 * len(batch):
+        if len(going) < len(batch):
+            # The last sentences fill the gaps, so that few caches move.
+            last = reversed(going)
+            going = [sentence if batch[sentence][1].live else next(last) for sentence in range(len(going))]
             decoder.keep(going)
             batch = [batch[sentence] for sentence in going]
         tokens, parents = np.full((2, len(batch), settings.beam), -1)
@@ -158,7 +161,7 @@ def _candidates(
             allowed = np.array(task.target.spelling(hypothesis.letters) or [task.target.unknown])
             if hypothesis.letters == WORD_START:
                 allowed = np.append(allowed, task.end)
-            scores = network.fetch(output.log_probs[row])[allowed]
+            scores = network.fetch(output.logits[row])[allowed] - output.normaliser[row]
             best = np.argsort(-scores)[:count]
             log_probs, tokens = scores[best].tolist(), allowed[best].tolist()
         yield list(zip(log_probs, tokens, strict=True))

@@ -10,14 +10,14 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from nmt.engine.cpu import DECODER_FILE, ENCODER_FILE
+from nmt.engine.cpu import ENCODER_FILE, FEW_ROWS_FILE, MANY_ROWS_FILE, PROBE_FILE
 from nmt.models.compiled import SOURCE_SPLITTER, TARGET_SPLITTER, Manifest
 
 
 def compile_checkpoint(checkpoint: Path, folder: Path, device: str) -> None:
     print("reading the weights", flush=True)
     # Imported here so that the first stage is on show while torch loads.
-    from nmt.steps.export import export_decoder, export_encoder
+    from nmt.steps.export import export_decoder, export_encoder, export_probe
     from nmt.steps.loading import load_steps, read_config
 
     config = read_config(checkpoint)
@@ -36,9 +36,10 @@ def compile_checkpoint(checkpoint: Path, folder: Path, device: str) -> None:
     ).write(folder)
     if device == "cpu":
         print("compiling the encoder", flush=True)
+        export_probe(folder / PROBE_FILE)
         export_encoder(encoder, folder / ENCODER_FILE)
         print("compiling the decoder", flush=True)
-        export_decoder(decoder, folder / DECODER_FILE)
+        export_decoder(decoder, folder / FEW_ROWS_FILE, folder / MANY_ROWS_FILE)
 
 
 def _marian_vocabularies(checkpoint: Path, folder: Path) -> tuple[list[str], list[str]]:

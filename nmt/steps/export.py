@@ -2,50 +2,28 @@
 
 import logging
 import warnings
+import zlib
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import onnx
+import onnx_ir
 import torch
 from torch import Tensor, nn
 from torch.export import Dim
-from torch.onnx.ops import symbolic
 
+from nmt.engine.cpu import PROBE_SHAPE
 from nmt.engine.network import StepOutput
-from nmt.steps.transformer import DecoderStep, Embedding, EncoderStep
+from nmt.steps.output import Output
+from nmt.steps.quantised import FewRowsLinear, ManyRowsLinear, ScreenedOutput
+from nmt.steps.transformer import DecoderStep, Embedding, EncoderStep, linear
 
-_PEAK = 127
 
-
-class Int8Linear(nn.Module):
-    """A matrix product in 8 bits, which exists only to be exported.
-
-    Each row of the input has its own scale. ONNX Runtime's ready-made operator scales the whole input at
-    once, which makes a sentence's translation depend on the others in its batch.
-    """
-
-    def __init__(self, layer: nn.Linear) -> None:
-        super().__init__()
-        scale = layer.weight.abs().amax(1).clamp_min(1e-20) / _PEAK
-        self.weight = nn.Buffer((layer.weight / scale[:, None]).round().to(torch.int8).T.contiguous())
-        self.scale, self.bias = nn.Buffer(scale), layer.bias
-        self.step, self.zero = (
-            nn.Buffer(torch.tensor(1 / _PEAK)),
-            nn.Buffer(torch.tensor(128, dtype=torch.uint8)),
-        )
-
-    def forward(self, rows: Tensor) -> Tensor:
-        peak = rows.abs().amax(1, keepdim=True).clamp_min(1e-20)
-        small = symbolic(
-            "QuantizeLinear", (rows / peak, self.step, self.zero), dtype=torch.uint8, shape=rows.shape
-        )
-        product = symbolic(
-            "com.microsoft::MatMulIntegerToFloat",
-            (small, self.weight, self.step, self.scale, self.zero),
-            dtype=torch.float32,
-            shape=(rows.shape[0], len(self.scale)),
-            version=1,
-        )
-        return product * peak if self.bias is None else product * peak + self.bias
+def export_probe(path: Path) -> None:
+    """A product of ones by ones, whose bytes are as large as bytes get."""
+    graph = nn.Sequential(linear(torch.ones(16, PROBE_SHAPE[1])))
+    _export(graph, {"rows": (torch.ones(PROBE_SHAPE), None)}, ["product"], path)
 
 
 def export_encoder(step: EncoderStep, path: Path) -> None:
@@ -59,14 +37,18 @@ def export_encoder(step: EncoderStep, path: Path) -> None:
     _export(step, inputs, ["source"], path)
 
 
-def export_decoder(step: DecoderStep, path: Path) -> None:
+def export_decoder(step: DecoderStep, few_rows: Path, many_rows: Path) -> None:
+    """Two graphs over one file of weights, which differ only in their output layer."""
     any_size = Dim.DYNAMIC
     rows, grid = {0: any_size}, {0: any_size, 1: any_size}
 
     def layers(length: int) -> tuple[list[Tensor], list[dict[int, Any]]]:
-        count = 2 * step.shape.layers
-        tensors = [torch.zeros(3, step.shape.heads, length, step.shape.head_size) for _ in range(count)]
-        return tensors, [{0: any_size, 2: any_size}] * count
+        count, heads, size = step.shape
+        shapes = [(3, heads, size, length), (3, heads, length, size)] * count
+        return list(map(torch.zeros, shapes)), [
+            {0: any_size, 3: any_size},
+            {0: any_size, 2: any_size},
+        ] * count
 
     inputs = {
         "tokens": (_indexes(7), rows),
@@ -79,7 +61,16 @@ def export_decoder(step: DecoderStep, path: Path) -> None:
         "past": layers(11),
         "source": layers(13),
     }
-    _export(step, inputs, list(StepOutput._fields), path)
+    names = list(StepOutput._fields)
+    shared, predictions = names[: names.index("logits")], names[names.index("logits") :]
+    others = [f"other_{name}" for name in predictions]
+    _export(step, inputs, shared + predictions + others, few_rows)
+    both = onnx.load(few_rows, load_external_data=False)
+    for path, outputs in (few_rows, predictions), (many_rows, others):
+        graph = onnx.utils.Extractor(both).extract_model(
+            [given.name for given in both.graph.input], shared + outputs
+        )
+        path.write_bytes(graph.SerializeToString())
 
 
 def _indexes(*shape: int) -> Tensor:
@@ -88,21 +79,33 @@ def _indexes(*shape: int) -> Tensor:
 
 def _export(step: nn.Module, inputs: dict[str, Any], outputs: list[str], path: Path) -> None:
     """`inputs` gives each argument an example and its free dimensions. Quantises `step` in place."""
+    quantised = FewRowsLinear if isinstance(step, DecoderStep) else ManyRowsLinear
     for parent in list(step.requires_grad_(False).modules()):
         for name, child in parent.named_children():
             if isinstance(child, nn.Linear):
-                setattr(parent, name, Int8Linear(child))
+                setattr(parent, name, quantised(child.weight.data, child.bias))
+            elif isinstance(child, Output):
+                setattr(parent, name, ScreenedOutput(child))
             elif isinstance(child, Embedding):
                 child.tokens = nn.Buffer(child.tokens.half())
     examples, free = zip(*inputs.values(), strict=True)
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            step.eval(),
-            examples,
-            path,
-            dynamic_shapes=free,
-            output_names=outputs,
-            opset_version=23,
-            verbose=False,
+        program = torch.onnx.export(
+            step.eval(), examples, dynamic_shapes=free, output_names=outputs, opset_version=23, verbose=False
         )
+    assert program
+    _make_tables_inputs(program.model.graph, path.parent)
+    program.save(path, external_data=True)
+
+
+def _make_tables_inputs(graph: onnx_ir.Graph, folder: Path) -> None:
+    """Move each 16-bit table of tokens to a file that its input is named after, so that all the graphs
+    that read it share one copy in memory."""
+    for name, table in list(graph.initializers.items()):
+        if table.const_value is not None and table.dtype == onnx_ir.DataType.FLOAT16:
+            values = table.const_value.numpy()
+            del graph.initializers[name]
+            table.name, table.const_value = f"table-{zlib.crc32(values.tobytes()):08x}.npy", None
+            graph.inputs.append(table)
+            np.save(folder / table.name, values)

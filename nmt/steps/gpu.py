@@ -12,7 +12,6 @@ from nmt.steps.transformer import DecoderStep, EncoderStep
 
 class TorchNetwork:
     workers = 1
-    batch_sentences = 128
     batch_tokens = 4096
 
     def __init__(self, encoder: EncoderStep, decoder: DecoderStep, device: str) -> None:
@@ -28,19 +27,23 @@ class TorchNetwork:
         return self._encoder(*map(self._send, rows))
 
     def decode(
-        self, rows: Rows, seen: Ints, source_bias: Floats, predicting: Ints, past: Tensor, source: Tensor
+        self,
+        rows: Rows,
+        seen: Ints,
+        source_bias: Floats,
+        predicting: Ints,
+        past: list[Tensor],
+        source: list[Tensor],
     ) -> StepOutput:
         arrays: list[np.ndarray] = [*rows, seen, source_bias, predicting]
         inputs = map(self._send, arrays)
-        new, attention, states, log_probs, best, tokens = self._decoder(*inputs, list(past), list(source))
-        return StepOutput(
-            new, self.fetch(attention), states, log_probs, self.fetch(best), tokens.cpu().numpy()
-        )
+        projections, attention, states, logits, *ranking = self._decoder(*inputs, past, source)
+        return StepOutput(projections, self.fetch(attention), states, logits, *map(self.fetch, ranking))
 
     def zeros(self, *shape: int) -> Tensor:
         return torch.zeros(shape, device=self._device)
 
-    def fetch(self, array: Tensor) -> Floats:
+    def fetch(self, array: Tensor) -> np.ndarray:
         return array.cpu().numpy()
 
     def _send(self, array: np.ndarray) -> Tensor:

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from transformers import MarianConfig
 from transformers.activations import ACT2FN
 
+from nmt.steps.output import Output
 from nmt.steps.transformer import (
     HIDDEN,
     DecoderStep,
@@ -46,7 +47,6 @@ def build(settings: dict[str, Any], weights: Mapping[str, Tensor]) -> tuple[Enco
             return sublayer(inward, f"{name}.{kind}.out_proj", f"{name}.{kind}")
 
         return Layer(
-            heads,
             attention("self_attn", "qkv"),
             sublayer(project(f"{name}.fc1"), f"{name}.fc2", f"{name}.final"),
             ACT2FN[config.activation_function],
@@ -56,7 +56,7 @@ def build(settings: dict[str, Any], weights: Mapping[str, Tensor]) -> tuple[Enco
     def stack(side: str, table: Tensor, depth: int, heads: int) -> Stack:
         embed = Embedding(table, config.d_model**0.5 if config.scale_embedding else 1.0, positions)
         layers = [layer(f"model.{side}.layers.{i}", heads) for i in range(depth)]
-        return Stack(embed, DistanceBias(torch.zeros(1, 1)), layers, nn.Identity())
+        return Stack(embed, DistanceBias(torch.zeros(1, 1)), layers, nn.Identity(), heads)
 
     encoder = stack("encoder", source_table, config.encoder_layers, config.encoder_attention_heads)
     decoder = stack("decoder", target_table, config.decoder_layers, config.decoder_attention_heads)
@@ -68,7 +68,7 @@ def build(settings: dict[str, Any], weights: Mapping[str, Tensor]) -> tuple[Enco
     bias = weights.get("final_logits_bias", torch.zeros(len(output_table))).flatten().clone()
     # <pad> is a row that the converter added as the start token; Marian itself could never produce it.
     bias[config.pad_token_id] = HIDDEN
-    return EncoderStep(encoder, keys_and_values), DecoderStep(decoder, output_table, bias)
+    return EncoderStep(encoder, keys_and_values), DecoderStep(decoder, Output(output_table, bias))
 
 
 def _token_tables(config: MarianConfig, weights: Mapping[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:

@@ -9,6 +9,7 @@ from transformers import T5Config
 from transformers.activations import ACT2FN
 from transformers.models.t5.modeling_t5 import T5Attention
 
+from nmt.steps.output import Output
 from nmt.steps.transformer import (
     HIDDEN,
     DecoderStep,
@@ -48,7 +49,6 @@ def build(settings: dict[str, Any], weights: Mapping[str, Tensor]) -> tuple[Enco
     def layer(name: str, decodes: bool) -> Layer:
         widening = ["wi_0", "wi_1"] if config.is_gated_act else ["wi"]
         return Layer(
-            config.num_heads,
             sublayer(f"{name}.0", "SelfAttention", ["q", "k", "v"], "o"),
             sublayer(f"{name}.{2 if decodes else 1}", "DenseReluDense", widening, "wo"),
             gate if config.is_gated_act else activate,
@@ -62,7 +62,9 @@ def build(settings: dict[str, Any], weights: Mapping[str, Tensor]) -> tuple[Enco
         )
         bias = weights[f"{side}.block.0.layer.0.SelfAttention.relative_attention_bias.weight"][buckets]
         layers = [layer(f"{side}.block.{i}.layer", decodes) for i in range(depth)]
-        return Stack(Embedding(table), DistanceBias(bias), layers, norm(f"{side}.final_layer_norm"))
+        return Stack(
+            Embedding(table), DistanceBias(bias), layers, norm(f"{side}.final_layer_norm"), config.num_heads
+        )
 
     depth = config.num_decoder_layers or config.num_layers
     keys_and_values = [
@@ -76,5 +78,5 @@ def build(settings: dict[str, Any], weights: Mapping[str, Tensor]) -> tuple[Enco
     bias[config.pad_token_id] = HIDDEN
     return (
         EncoderStep(stack("encoder", config.num_layers), keys_and_values),
-        DecoderStep(stack("decoder", depth), output, bias),
+        DecoderStep(stack("decoder", depth), Output(output, bias)),
     )

@@ -6,7 +6,8 @@ nothing there; only attention runs on the B x Q grid.
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, cast
+from functools import partial
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -16,9 +17,6 @@ from nmt.engine.network import Shape
 
 HIDDEN = -1e30
 """Added to a score to hide it. Not -inf, which would turn a wholly hidden row into NaN."""
-CANDIDATES = 16
-"""How many next tokens a step ranks for each row."""
-_BLOCK = 64
 
 
 def linear(weight: Tensor, bias: Tensor | None = None) -> nn.Linear:
@@ -29,27 +27,34 @@ def linear(weight: Tensor, bias: Tensor | None = None) -> nn.Linear:
     return layer
 
 
-class Grid(NamedTuple):
-    """Moves values between the rows and the grid."""
+class Grid:
+    """Moves values between the rows and the grid, each time with one look-up: on a few rows, a step's time
+    goes by the number of operators as much as by their size."""
 
-    cell_of_row: Tensor
-    """[N], counting cells across all sentences."""
-    row_of_cell: Tensor
-    """[B, Q]; an empty cell may name any row."""
+    def __init__(self, cell_of_row: Tensor, row_of_cell: Tensor, heads: int, head_size: int) -> None:
+        """`cell_of_row` [N] counts cells across all sentences. In `row_of_cell` [B, Q] an empty cell may
+        name any row."""
+        self._heads, self._head_size = heads, head_size
+        count = partial(torch.arange, device=cell_of_row.device)
+        head, rows, (sentences, cells) = count(heads), row_of_cell.unsqueeze(1), row_of_cell.shape
+        self._single = rows * heads + head[:, None]
+        self._triple = [rows * (3 * heads) + (head[:, None] + part * heads) for part in range(3)]
+        in_grid = count(sentences * heads * cells).reshape(sentences, heads, cells)
+        self._back = in_grid.transpose(1, 2).reshape(-1, heads).index_select(0, cell_of_row)
 
     def spread(self, rows: Tensor) -> Tensor:
-        """[N, H, D] to [B, H, Q, D]"""
-        return (
-            torch.ops.aten.embedding(rows.flatten(1), self.row_of_cell)
-            .unflatten(2, rows.shape[1:])
-            .transpose(1, 2)
-        )
+        """[N, H * D] to [B, H, Q, D]"""
+        return functional.embedding(self._single, rows.reshape(-1, self._head_size))
+
+    def spread_three(self, rows: Tensor) -> list[Tensor]:
+        """[N, 3 * H * D] to three of [B, H, Q, D]"""
+        vectors = rows.reshape(-1, self._head_size)
+        return [functional.embedding(index, vectors) for index in self._triple]
 
     def collect(self, grid: Tensor) -> Tensor:
         """[B, H, Q, D] to [N, H * D]"""
-        return (
-            grid.transpose(1, 2).reshape(-1, grid.shape[1] * grid.shape[3]).index_select(0, self.cell_of_row)
-        )
+        vectors = functional.embedding(self._back, grid.reshape(-1, self._head_size))
+        return vectors.reshape(-1, self._heads * self._head_size)
 
 
 class Embedding(nn.Module):
@@ -100,19 +105,14 @@ class Layer(nn.Module):
 
     def __init__(
         self,
-        heads: int,
         attention: Sublayer,
         feed_forward: Sublayer,
         activation: Callable[[Tensor], Tensor],
         cross_attention: Sublayer | None = None,
     ) -> None:
         super().__init__()
-        self.heads, self.activation = heads, activation
+        self.activation = activation
         self.attention, self.cross_attention, self.feed_forward = attention, cross_attention, feed_forward
-
-    def queries_keys_values(self, states: Tensor) -> Sequence[Tensor]:
-        """Each [N, H, D]"""
-        return self.attention.enter(states).unflatten(1, (3 * self.heads, -1)).chunk(3, dim=1)
 
     def transform(self, states: Tensor) -> Tensor:
         return self.feed_forward.leave(states, self.activation(self.feed_forward.enter(states)))
@@ -120,11 +120,12 @@ class Layer(nn.Module):
 
 class Stack(nn.Module):
     def __init__(
-        self, embed: Embedding, bias: DistanceBias, layers: Sequence[Layer], norm: nn.Module
+        self, embed: Embedding, bias: DistanceBias, layers: Sequence[Layer], norm: nn.Module, heads: int
     ) -> None:
         super().__init__()
         self.embed, self.bias, self.norm = embed, bias, norm
         self.layers = cast(Sequence[Layer], nn.ModuleList(layers))
+        self.shape = Shape(len(layers), heads, layers[0].attention.outward.in_features // heads)
 
 
 class EncoderStep(nn.Module):
@@ -135,32 +136,25 @@ class EncoderStep(nn.Module):
         self.stack, self.keys_and_values = stack, nn.ModuleList(keys_and_values)
 
     def forward(self, tokens: Tensor, positions: Tensor, cell_of_row: Tensor, row_of_cell: Tensor) -> Tensor:
-        """Tokens [N] and positions [B, X], -1 for padding, to [N, 2 * decoder layers, H * D]."""
-        grid = Grid(cell_of_row, row_of_cell)
+        """Tokens [N] and positions [B, X], -1 for padding, to [N, decoder layers * 2 * H * D]."""
+        grid = Grid(cell_of_row, row_of_cell, *self.stack.shape[1:])
         states = self.stack.embed(tokens, positions.flatten().index_select(0, cell_of_row))
         bias = self.stack.bias(positions, positions.unsqueeze(1))
         for layer in self.stack.layers:
-            queries, keys, values = map(grid.spread, layer.queries_keys_values(states))
-            weights = (queries @ keys.transpose(2, 3) + bias).softmax(-1)
+            queries, keys, values = grid.spread_three(layer.attention.enter(states))
+            weights = (queries @ keys.mT + bias).softmax(-1)
             states = layer.transform(layer.attention.leave(states, grid.collect(weights @ values)))
         states = self.stack.norm(states)
-        return torch.stack([project(states) for project in self.keys_and_values], dim=1)
+        return torch.cat([project(states) for project in self.keys_and_values], dim=1)
 
 
 class DecoderStep(nn.Module):
     """Feeds new tokens to the decoder. Which earlier tokens each one sees is an input, so the same call
     advances beams, forces a prefix or scores a whole sentence."""
 
-    def __init__(self, stack: Stack, weight: Tensor, bias: Tensor) -> None:
-        """`weight` [V, W] and `bias` [V] give the logits; a bias of HIDDEN bans a token."""
+    def __init__(self, stack: Stack, predict: nn.Module) -> None:
         super().__init__()
-        spare = -len(bias) % _BLOCK + max(0, CANDIDATES * _BLOCK - len(bias)) // _BLOCK * _BLOCK
-        heads = stack.layers[0].heads
-        self.shape = Shape(len(stack.layers), heads, stack.layers[0].attention.outward.in_features // heads)
-        self.stack = stack
-        self.logits = linear(
-            functional.pad(weight, (0, 0, 0, spare)), functional.pad(bias, (0, spare), value=HIDDEN)
-        )
+        self.stack, self.predict, self.shape = stack, predict, stack.shape
 
     def forward(
         self,
@@ -177,49 +171,34 @@ class DecoderStep(nn.Module):
         """
         tokens       [N]
         positions    [B, Q]
-        seen         [B, Q, S + Q]   the position of the key in each slot and new cell, or -1 to hide it
+        seen         [B, Q, Q + S]   the position of the key in each new cell and slot, or -1 to hide it
         source_bias  [B, 1, 1, X]    HIDDEN on padding
         predicting   [M]             the rows whose next token is wanted
-        past         [B, H, S, D]    keys and values, layer by layer
-        source       [B, H, X, D]    the same, from the encoder
+        past                         keys [B, H, D, S] and values [B, H, S, D], layer by layer
+        source                       the same from the encoder, with X for S
 
         Gives the outputs that `nmt.engine.network.StepOutput` names.
         """
-        grid = Grid(cell_of_row, row_of_cell)
+        grid = Grid(cell_of_row, row_of_cell, *self.stack.shape[1:])
         states = self.stack.embed(tokens, positions.flatten().index_select(0, cell_of_row))
         bias = self.stack.bias(positions, seen)
-        new, attention = [], []
+        projections, attention = [], []
         for depth, layer in enumerate(self.stack.layers):
             assert layer.cross_attention
-            queries, keys, values = layer.queries_keys_values(states)
-            new += [keys, values]
-            queries, past_keys, past_values = grid.spread(queries), past[2 * depth], past[2 * depth + 1]
+            projections.append(layer.attention.enter(states))
+            queries, keys, values = grid.spread_three(projections[-1])
+            past_keys, past_values = past[2 * depth : 2 * depth + 2]
             # Past and new keys stay apart: joining them would copy the whole cache at every step.
-            scores = torch.cat([queries @ k.transpose(2, 3) for k in (past_keys, grid.spread(keys))], dim=3)
-            on_past, on_new = (
-                (scores + bias).softmax(-1).split([past_keys.shape[2], positions.shape[1]], dim=3)
-            )
-            states = layer.attention.leave(
-                states, grid.collect(on_past @ past_values + on_new @ grid.spread(values))
-            )
+            scores = torch.cat([queries @ keys.mT, queries @ past_keys], dim=3) + bias
+            on_new, on_past = scores.softmax(-1).split([positions.shape[1], past[0].shape[3]], dim=3)
+            states = layer.attention.leave(states, grid.collect(on_past @ past_values + on_new @ values))
 
-            queries = grid.spread(layer.cross_attention.enter(states).unflatten(1, (layer.heads, -1)))
-            weights = (queries @ source[2 * depth].transpose(2, 3) + source_bias).softmax(-1)
-            attention.append(weights)
-            states = layer.transform(
-                layer.cross_attention.leave(states, grid.collect(weights @ source[2 * depth + 1]))
-            )
+            source_keys, source_values = source[2 * depth : 2 * depth + 2]
+            queries = grid.spread(layer.cross_attention.enter(states))
+            attention.append((queries @ source_keys + source_bias).softmax(-1))
+            states = layer.cross_attention.leave(states, grid.collect(attention[-1] @ source_values))
+            states = layer.transform(states)
 
         states = self.stack.norm(states)
-        log_probs = self.logits(states.index_select(0, predicting)).log_softmax(-1)
-        return torch.stack(new, dim=1), torch.cat(attention, dim=1), states, log_probs, *_best(log_probs)
-
-
-def _best(log_probs: Tensor) -> tuple[Tensor, Tensor]:
-    """The top candidates and their ids. They lie in the blocks with the highest peaks, which are found
-    several times faster than by ranking the whole vocabulary."""
-    blocks = log_probs.unflatten(1, (log_probs.shape[1] // _BLOCK, _BLOCK))
-    best_blocks = blocks.amax(2).topk(CANDIDATES).indices
-    ids = (best_blocks.unsqueeze(2) * _BLOCK + torch.arange(_BLOCK, device=log_probs.device)).flatten(1)
-    best = log_probs.gather(1, ids).topk(CANDIDATES)
-    return best.values, ids.gather(1, best.indices)
+        predictions = self.predict(states.index_select(0, predicting))
+        return torch.cat(projections, dim=1), torch.cat(attention, dim=1), states, *predictions

@@ -11,7 +11,7 @@ import click
 from lang.codes import split_pair
 from nmt.engine.search import MAX_BEAM, SearchSettings
 from server.cli.options import OUTPUT_FILE, echo_json, json_option, memory_option, model_option, progress_bar
-from server.models import Models
+from server.models import COMMAND_BATCH_SCALE, Models
 from server.settings import Settings
 from server.usecases.learn_documents import _languages
 from server.usecases.translate import Offer
@@ -61,7 +61,9 @@ def translate(
         _destination(output, as_json) as stream,
         progress_bar() as progress,
         closing(Workspace(settings)) as workspace,
-        closing(Models(settings, model, progress, beam)) as models,
+        closing(
+            Models(settings, model, progress, SearchSettings(beam, batch_scale=COMMAND_BATCH_SCALE))
+        ) as models,
     ):
         filled = translate_document(
             workspace,

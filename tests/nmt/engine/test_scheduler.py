@@ -13,7 +13,7 @@ from nmt.errors import EngineBusy
 class Watched:
     """The real network, noting the lane and batch size of each step. A test can hold a lane's steps."""
 
-    workers, batch_sentences, batch_tokens = 1, 8, 1024
+    workers, batch_tokens = 1, 160
 
     def __init__(self, network, held):
         self.network, self.held, self.steps, self.failure = network, held, [], None

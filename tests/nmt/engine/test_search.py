@@ -16,7 +16,7 @@ TEXTS = [
 
 
 def beam_after(*steps, max_length=9, min_length=0, **settings):
-    beam = Beam(Task([], [0], END, None, max_length, min_length), SearchSettings(**settings))
+    beam = Beam(Task([], [0], END, None, max_length, min_length), SearchSettings(**{"margin": 2} | settings))
     for candidates in steps:
         beam.advance(candidates, [()] * len(candidates))
     return beam

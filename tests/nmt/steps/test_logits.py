@@ -36,19 +36,27 @@ def expected(model, sources, targets):
             ]
         )
     logits[:, model.config.pad_token_id] = -torch.inf
-    return logits.log_softmax(-1).numpy()
+    return logits.numpy()
+
+
+def forced(network, sources, targets):
+    return Decoder(network, sources).force(targets, predicting=np.arange(sum(map(len, targets))))
+
+
+def best_log_probs(logits):
+    return torch.from_numpy(logits).topk(16).values.log_softmax(1).numpy()
 
 
 def assert_same_logits(folder, model, device="cpu"):
     network = TorchNetwork(*load_steps(folder), device)
     sources, targets = sentences(model, [(5, 9), (150, 140), (20, 3)])
     wanted = expected(model, sources, targets)
-    output = Decoder(network, sources).force(targets, predict_all=True)
-    found = network.fetch(output.log_probs)[:, : wanted.shape[1]]
+    output = forced(network, sources, targets)
+    found = network.fetch(output.logits)[:, : wanted.shape[1]]
     allowed = np.isfinite(wanted)
     np.testing.assert_allclose(found[allowed], wanted[allowed], atol=2e-3)
     assert (found[~allowed] < -1e9).all()
-    np.testing.assert_allclose(output.best_log_probs, -np.sort(-wanted)[:, :16], atol=2e-3)
+    np.testing.assert_allclose(output.best_log_probs, best_log_probs(wanted), atol=2e-3)
 
 
 @pytest.mark.parametrize("device", DEVICES)
@@ -99,13 +107,19 @@ def test_marian_with_its_tied_table_under_another_name(random_marian, name):
     assert_same_logits(folder, model)
 
 
+def assert_within_rounding(device, model, sources, targets):
+    wanted = expected(model, sources, targets)
+    quick, thrifty = (forced(network, sources, targets) for network in (device.quick(), device.thrifty()))
+    errors = quick.best_log_probs - np.take_along_axis(wanted, quick.best_tokens, 1)
+    assert errors.std(1).mean() < 0.03 * wanted[np.isfinite(wanted)].std()
+    assert (quick.best_tokens[:, :4] == wanted.argmax(1)[:, None]).any(1).all()
+    np.testing.assert_array_equal(quick.best_tokens[:, 0], thrifty.best_tokens[:, 0])
+
+
 def test_compiled_marian_is_within_rounding(random_marian, tmp_path):
     folder, model = random_marian(activation_function="swish")
-    sources, targets = sentences(model, [(5, 9), (40, 50)])
-    wanted = expected(model, sources, targets)[:, :-1]
     with closing(Model(str(folder), tmp_path, SearchSettings(), "cpu")) as compiled:
-        found = Decoder(compiled.device.quick(), sources).force(targets, predict_all=True).log_probs
-    assert np.abs(found[:, : wanted.shape[1]] - wanted).mean() < 0.03 * wanted.std()
+        assert_within_rounding(compiled.device, model, *sentences(model, [(5, 9), (40, 50)]))
 
 
 def test_compiled_t5_is_within_rounding(t5, english_german):
@@ -113,6 +127,4 @@ def test_compiled_t5_is_within_rounding(t5, english_german):
     dialect = english_german.dialect
     source, target = "The results of the study are clear.", "Die Ergebnisse der Studie sind eindeutig."
     task = dialect.reading(dialect.source.encode(source).ids, dialect.target.encode(target).ids, ())
-    wanted = expected(model, [task.source], [task.forced])
-    found = Decoder(t5.device.quick(), [task.source]).force([task.forced], predict_all=True).log_probs
-    assert np.abs(np.exp(found) - np.exp(wanted)).max() < 0.1
+    assert_within_rounding(t5.device, model, [task.source], [task.forced])

@@ -1,0 +1,1 @@
+"""Measurements of speed and quality. Run them from the checkout: `python -m benchmarks.NAME DATA`."""

@@ -1,0 +1,93 @@
+"""Layers with small weights, made of ONNX Runtime's operators. They exist only to be exported."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.onnx.ops import symbolic
+
+from nmt.steps.output import Output, rank, screen
+
+_PEAK = 127
+
+
+class ManyRowsLinear(nn.Module):
+    """A matrix product in 8 bits.
+
+    Each row of the input has its own scale. ONNX Runtime's ready-made operator scales the whole input at
+    once, which makes a sentence's translation depend on the others in its batch.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
+        super().__init__()
+        scale = weight.abs().amax(1).clamp_min(1e-20) / _PEAK
+        self.weight = nn.Buffer((weight / scale[:, None]).round().to(torch.int8).T.contiguous())
+        self.scale, self.bias = nn.Buffer(scale / _PEAK), None if bias is None else nn.Buffer(bias)
+        self.step = nn.Buffer(torch.tensor(1 / _PEAK))
+        self.zero = nn.Buffer(torch.tensor(128, dtype=torch.uint8))
+
+    def forward(self, rows: Tensor) -> Tensor:
+        # A row of zeros is divided by zero, but whatever bytes that gives are multiplied by zero again.
+        peak = rows.abs().amax(1, keepdim=True)
+        small = symbolic(
+            "QuantizeLinear", (rows / peak, self.step, self.zero), dtype=torch.uint8, shape=rows.shape
+        )
+        product = symbolic(
+            "com.microsoft::MatMulIntegerToFloat",
+            (small, self.weight, peak, self.scale, self.zero),
+            dtype=torch.float32,
+            shape=(rows.shape[0], len(self.scale)),
+            version=1,
+        )
+        return product if self.bias is None else product + self.bias
+
+
+class FewRowsLinear(nn.Module):
+    """A matrix product in 4 or 8 bits, as one operator where `ManyRowsLinear` needs five. It has more to
+    compute, so it wins only on a few rows."""
+
+    def __init__(self, weight: Tensor, bias: Tensor | None = None, bits: int = 8) -> None:
+        super().__init__()
+        (outputs, inputs), group, middle = weight.shape, 32 * bits, 2 ** (bits - 1)
+        self.attributes = {"K": inputs, "N": outputs, "bits": bits, "block_size": group, "accuracy_level": 4}
+        groups = functional.pad(weight, (0, -inputs % group)).unflatten(1, (-1, group))
+        scale = groups.abs().amax(2).clamp_min(1e-20) / (middle - 0.5)
+        small = ((groups / scale[..., None]).round() + middle).clamp(0, 2 * middle - 1).to(torch.uint8)
+        self.packed = nn.Buffer(small if bits == 8 else small[..., ::2] | small[..., 1::2] << 4)
+        self.scale, self.bias = nn.Buffer(scale), None if bias is None else nn.Buffer(bias)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        product = symbolic(
+            "com.microsoft::MatMulNBits",
+            (rows, self.packed, self.scale),
+            {**self.attributes},
+            dtype=torch.float32,
+            shape=(rows.shape[0], len(self.scale)),
+            version=1,
+        )
+        return product if self.bias is None else product + self.bias
+
+
+class ScreenedOutput(nn.Module):
+    """The output layer twice: in 4 bits for a few rows, where a step waits for memory, and in 8 for many,
+    where it waits for arithmetic. Either only picks the tokens that are then scored from 16-bit weights,
+    so both give the same candidates."""
+
+    def __init__(self, output: Output) -> None:
+        super().__init__()
+        # Taking one vector from every token's weights changes no probability, and leaves less to round.
+        weight = output.weight - output.weight.mean(0)
+        # T5's largest state values meet its smallest weights, which would otherwise all round to zero.
+        self.spread = nn.Buffer(weight.std(0).clamp_min(1e-12))
+        weight = weight / self.spread
+        self.weight, self.bias = nn.Buffer(weight.half()), nn.Buffer(output.bias)
+        self.rough = nn.ModuleList([FewRowsLinear(weight, bits=4), ManyRowsLinear(weight)])
+
+    def forward(self, states: Tensor) -> tuple[Tensor, ...]:
+        states = states * self.spread
+        outputs: list[Tensor] = []
+        for rough in self.rough:
+            logits = rough(states) + self.bias
+            ids = screen(logits)
+            exact = (functional.embedding(ids, self.weight).float() * states.unsqueeze(1)).sum(2)
+            outputs += [logits, *rank(exact + self.bias[ids], ids)]
+        return tuple(outputs)
