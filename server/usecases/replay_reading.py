@@ -1,0 +1,60 @@
+"""Reading a stream: finished translations in the order of their file, repeats kept."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice, pairwise
+from pathlib import Path
+
+from lang.codes import LanguageError, Pair
+from tmx.errors import InputError
+from tmx.exchange import tables
+from tmx.exchange.languages import Languages
+from tmx.exchange.tmx_reading import TmxFile
+from tmx.segment import Segment
+from tmx.store.entry import Entry, Skip
+
+# In one letter case, since `pt-BR` is a language with its region.
+_LEADING_PAIR = re.compile(r"([a-z]{2,3}-[a-z]{2,3}|[A-Z]{2,3}-[A-Z]{2,3})(?![a-zA-Z])")
+
+
+def read_stream(
+    path: Path, languages: Languages | None, history: int, segments: int
+) -> tuple[Pair, list[tuple[Segment, Segment]]]:
+    """The history and up to `segments` more, of which there is at least one."""
+    file = _open(path, languages)
+    entries = islice(_one_for_each_unit(file), min(history + segments, file.size))
+    pairs = [(entry.source, entry.target) for entry in entries]
+    if not pairs:
+        raise InputError(f"{path}: no segment has both a source and a translation")
+    if len(pairs) <= history:
+        raise InputError(
+            f"{path}: a history of {history:,} leaves nothing to score, since the stream has only "
+            f"{len(pairs):,}; try --history {len(pairs) * 2 // 3}"
+        )
+    return file.pair, pairs
+
+
+def _open(path: Path, languages: Languages | None) -> TmxFile | tables.TableFile:
+    name = path.name.lower()
+    if name.endswith(".tmx"):
+        return TmxFile(path, languages)
+    if not name.endswith(tables.ENDINGS):
+        raise InputError(f"{path}: unknown format; a stream ends in {', '.join(['.tmx', *tables.ENDINGS])}")
+    return tables.TableFile(path, languages or _languages_in_name(path))
+
+
+def _languages_in_name(path: Path) -> Languages:
+    if found := _LEADING_PAIR.match(path.name):
+        with suppress(LanguageError):
+            return Languages(*Pair.parse(found[1]))
+    raise InputError(f"{path}: a table does not name its languages; give them with --pair, such as tr-en")
+
+
+def _one_for_each_unit(file: Iterable[Entry | Skip]) -> Iterator[Entry]:
+    """A TMX unit gives an entry for each region of the target language, the preferred one last.
+    The others would put its answer in the memory before its turn."""
+    entries = (entry for entry in file if isinstance(entry, Entry))
+    for entry, after in pairwise(chain(entries, [None])):
+        if entry and not (after and after.source == entry.source and after.target_tag != entry.target_tag):
+            yield entry
