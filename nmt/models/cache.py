@@ -10,9 +10,9 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Protocol
 
 from nmt.errors import ModelError
-from nmt.models.checkpoint import Checkpoint
 
 Progress = Callable[[str, int, int], object]
 """Called with what is being done, how much is done, and how much there is."""
@@ -23,11 +23,32 @@ _SEAL_FILE = "seal.json"
 _STAGES = 3
 
 
-def compiled_folder(checkpoint: Checkpoint, cache: Path, device: str, progress: Progress) -> Path:
-    """The checkpoint compiled for the device. It is compiled now if it is missing, damaged or out of date."""
+class Weights(Protocol):
+    """What can be compiled, such as a `Checkpoint`."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def identity(self) -> str: ...
+
+    @property
+    def stamp(self) -> str: ...
+
+    def fetch(self) -> Path: ...
+
+
+def compiled_folder(
+    checkpoint: Weights, cache: Path, device: str, progress: Progress, compiler: str = "nmt.models.compiler"
+) -> Path:
+    """The checkpoint compiled for the device. It is compiled now if it is missing, damaged or out of date.
+
+    `compiler` is a module that calls `run_compiler`. Its package names its part of the cache.
+    """
     identity = checkpoint.identity
     label = re.sub(r"[^A-Za-z0-9]+", "-", Path(identity.partition("@")[0]).name)[:40]
-    folder = cache / "models" / f"{label}-{device}-{hashlib.sha256(os.fsencode(identity)).hexdigest()[:12]}"
+    digest = hashlib.sha256(os.fsencode(identity)).hexdigest()[:12]
+    folder = cache / compiler.split(".")[-2] / f"{label}-{device}-{digest}"
     if not _is_sealed(folder, checkpoint):
         # Imported here because a warm start has no use for it.
         from filelock import FileLock
@@ -36,25 +57,30 @@ def compiled_folder(checkpoint: Checkpoint, cache: Path, device: str, progress: 
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if not _is_sealed(folder, checkpoint):
-                _compile(checkpoint, source, folder, device, progress)
+                _compile(checkpoint, source, folder, device, progress, compiler)
     return folder
 
 
-def _compile(checkpoint: Checkpoint, source: Path, folder: Path, device: str, progress: Progress) -> None:
+def run_compiler(compile_into: Callable[[Path, Path, str], object]) -> None:
+    """The main program of `python -m COMPILER SOURCE FOLDER DEVICE`.
+
+    A compiler runs in a process of its own, so that a server never holds torch in its memory. It prints each
+    stage as it begins, and ends with the cause on standard error if it fails.
+    """
+    try:
+        compile_into(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3])
+    except Exception as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).strip().partition("\n")[0]
+        sys.exit(cause or type(error).__name__)
+
+
+def _compile(
+    checkpoint: Weights, source: Path, folder: Path, device: str, progress: Progress, module: str
+) -> None:
     partial = folder.with_name(f"{folder.name}.partial")
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
-    command = [
-        sys.executable,
-        "-P",
-        "-X",
-        "utf8",
-        "-m",
-        "nmt.models.compiler",
-        str(source),
-        str(partial),
-        device,
-    ]
+    command = [sys.executable, "-P", "-X", "utf8", "-m", module, str(source), str(partial), device]
     try:
         with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
             with subprocess.Popen(
@@ -75,7 +101,7 @@ def _compile(checkpoint: Checkpoint, source: Path, folder: Path, device: str, pr
         shutil.rmtree(partial, ignore_errors=True)
 
 
-def _seal(folder: Path, checkpoint: Checkpoint) -> dict[str, object]:
+def _seal(folder: Path, checkpoint: Weights) -> dict[str, object]:
     sizes = {
         file.name: file.stat().st_size
         for file in folder.iterdir()
@@ -84,7 +110,7 @@ def _seal(folder: Path, checkpoint: Checkpoint) -> dict[str, object]:
     return {"format": _FORMAT, "checkpoint": checkpoint.stamp, "sizes": sizes}
 
 
-def _is_sealed(folder: Path, checkpoint: Checkpoint) -> bool:
+def _is_sealed(folder: Path, checkpoint: Weights) -> bool:
     seal = folder / _SEAL_FILE
     return (
         seal.exists() and seal.read_bytes() == json.dumps(_seal(folder, checkpoint), sort_keys=True).encode()

@@ -10,13 +10,15 @@ from nmt.models.catalog import repository_and_revision
 
 WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
 """In order of preference. A large model has several of one kind."""
-_SMALL_FILES = ("*.json", "*.spm", "*.model")
+_SMALL_FILES = ("*.json", "*.spm", "*.model", "vocab.txt", "merges.txt")
 
 
 @dataclass(frozen=True)
 class Checkpoint:
     name: str
     """A folder, `NAME` or `NAME@REVISION`."""
+    option: str = "--model"
+    """How the user names it."""
 
     @property
     def _folder(self) -> Path | None:
@@ -69,6 +71,6 @@ class Checkpoint:
             cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
             raise ModelError(
                 f"cannot fetch the model {self.name} ({cause}): check the name and the connection to "
-                f"huggingface.co, or copy the model into a folder and pass --model FOLDER"
+                f"huggingface.co, or copy the model into a folder and pass {self.option} FOLDER"
             ) from error
         return folder

@@ -1,16 +1,12 @@
-"""Compiling a checkpoint: `python -m nmt.models.compiler CHECKPOINT FOLDER DEVICE`.
-
-It runs in a process of its own, so that a server never holds torch in its memory. It prints each stage as
-it begins, and ends with the cause on standard error if it fails.
-"""
+"""Compiling a translation model."""
 
 import json
 import shutil
-import sys
 from pathlib import Path
 from typing import Any
 
 from nmt.engine.cpu import ENCODER_FILE, FEW_ROWS_FILE, MANY_ROWS_FILE, PROBE_FILE
+from nmt.models.cache import run_compiler
 from nmt.models.compiled import SOURCE_SPLITTER, TARGET_SPLITTER, Manifest
 
 
@@ -87,8 +83,4 @@ def _read_json(file: Path) -> Any:
 
 
 if __name__ == "__main__":
-    try:
-        compile_checkpoint(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3])
-    except Exception as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).strip().partition("\n")[0]
-        sys.exit(cause or type(error).__name__)
+    run_compiler(compile_checkpoint)

@@ -78,7 +78,7 @@ def _indexes(*shape: int) -> Tensor:
 
 
 def _export(step: nn.Module, inputs: dict[str, Any], outputs: list[str], path: Path) -> None:
-    """`inputs` gives each argument an example and its free dimensions. Quantises `step` in place."""
+    """Quantises `step` in place."""
     quantised = FewRowsLinear if isinstance(step, DecoderStep) else ManyRowsLinear
     for parent in list(step.requires_grad_(False).modules()):
         for name, child in parent.named_children():
@@ -88,6 +88,11 @@ def _export(step: nn.Module, inputs: dict[str, Any], outputs: list[str], path: P
                 setattr(parent, name, ScreenedOutput(child))
             elif isinstance(child, Embedding):
                 child.tokens = nn.Buffer(child.tokens.half())
+    write_graph(step, inputs, outputs, path)
+
+
+def write_graph(step: nn.Module, inputs: dict[str, Any], outputs: list[str], path: Path) -> None:
+    """`inputs` gives each argument an example and its free dimensions."""
     examples, free = zip(*inputs.values(), strict=True)
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):

@@ -1,0 +1,1 @@
+"""A frozen language model that judges the doubtful words of a draft."""

@@ -1,0 +1,96 @@
+"""A language model that reads the decoder's draft, and nothing else."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from nmt.engine.cpu import PROBE_FILE, _Graph, _saturates
+from nmt.engine.network import Floats
+from nmt.lm.compiled import BODY_FILE, OUTPUT_FILE, TOKENIZER_FILE, Manifest
+from nmt.lm.opinion import Beginnings, Opinion
+from nmt.models.cache import Progress, compiled_folder
+from nmt.models.checkpoint import Checkpoint
+
+_MASK_DISTANCE = 3
+"""Words this far apart are masked in one pass, so it is also the most passes that a draft can need."""
+_TRAILING_PUNCTUATION = re.compile(r"(?<=\w)\W*$")
+
+
+class LanguageModel:
+    """Safe to share between threads. A call runs on the thread that makes it."""
+
+    def __init__(self, name: str, cache: Path, progress: Progress = lambda stage, done, total: None) -> None:
+        self.name = name
+        folder = compiled_folder(Checkpoint(name, "--lm"), cache, "cpu", progress, "nmt.lm.compiler")
+        self.manifest = Manifest.read(folder)
+        self._splitter = Tokenizer.from_buffer((folder / TOKENIZER_FILE).read_bytes())
+        # A draft that says `[MASK]` means those letters.
+        self._splitter.encode_special_tokens = True
+        normaliser = self._splitter.normalizer
+        self._beginnings = Beginnings(
+            self.manifest.beginnings, normaliser.normalize_str if normaliser else str
+        )
+        tables = {file.name: np.asarray(np.load(file, mmap_mode="r")) for file in folder.glob("*.npy")}
+        saturates = _saturates(folder / PROBE_FILE)
+        self._body, self._output = (
+            _Graph(folder / file, tables, 1, saturates) for file in (BODY_FILE, OUTPUT_FILE)
+        )
+
+    def read(self, words: Sequence[str], doubtful: Sequence[int]) -> dict[int, Opinion]:
+        """An opinion on each doubtful word, formed without seeing that word."""
+        if not doubtful:
+            return {}
+        states = self.states(words, doubtful)
+        (logits,) = self._output(np.stack(list(states.values())))
+        return {index: Opinion(row, self._beginnings) for index, row in zip(states, logits, strict=True)}
+
+    def states(self, words: Sequence[str], doubtful: Sequence[int]) -> dict[int, Floats]:
+        """The last hidden state from which the model predicts each doubtful word."""
+        spelled = [self._tokens(f" {word}") for word in words]
+        indexes, mask = sorted(set(doubtful)), self.manifest.mask
+        if mask is None:
+            starts = list(accumulate(map(len, spelled[: indexes[-1]]), initial=0))
+            tokens = list(chain(*spelled[: indexes[-1]]))
+            return dict(zip(indexes, self._run(tokens, [starts[i] - 1 for i in indexes]), strict=True))
+        states: dict[int, Floats] = {}
+        for together in _passes(indexes):
+            shown = spelled.copy()
+            for index in together:
+                punctuation = _TRAILING_PUNCTUATION.search(words[index])
+                shown[index] = [mask, *self._tokens(punctuation[0] if punctuation else "")]
+            starts = list(accumulate(map(len, shown), initial=0))
+            states.update(
+                zip(together, self._run(list(chain(*shown)), [starts[i] for i in together]), strict=True)
+            )
+        return states
+
+    def _tokens(self, text: str) -> list[int]:
+        return self._splitter.encode(text, add_special_tokens=False).ids
+
+    def _run(self, tokens: list[int], places: list[int]) -> Floats:
+        """The states at these places, where -1 is the opening token. Of a text that is too long for the
+        model, it reads the tokens that are nearest to them."""
+        opening, closing = self.manifest.opening, self.manifest.closing
+        room = self.manifest.max_length - len(opening) - len(closing)
+        rows = np.array(places)
+        if len(tokens) > room:
+            distances = np.abs(np.arange(len(tokens))[:, None] - rows).min(1)
+            kept = np.sort(np.argsort(distances, kind="stable")[:room])
+            tokens, rows = [tokens[place] for place in kept], np.searchsorted(kept, rows, side="right") - 1
+        (states,) = self._body(np.array([*opening, *tokens, *closing], np.int64))
+        return states[rows + len(opening)]
+
+
+def _passes(indexes: Sequence[int]) -> Iterator[list[int]]:
+    """As few groups of the sorted indexes as keep their members apart."""
+    while indexes:
+        together = [indexes[0]]
+        for index in indexes:
+            if index - together[-1] >= _MASK_DISTANCE:
+                together.append(index)
+        yield together
+        indexes = [index for index in indexes if index not in together]
