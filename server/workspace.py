@@ -3,6 +3,7 @@
 import threading
 
 from server.settings import Settings
+from tmx.fuzzy.matcher import Matcher
 from tmx.store.database import PostgresStore, SqliteStore, Store
 from tmx.store.schema import upgrade
 
@@ -13,6 +14,7 @@ class Workspace:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self._store: Store | None = None
+        self._matcher: Matcher | None = None
         self._opening = threading.Lock()
 
     @property
@@ -30,8 +32,16 @@ class Workspace:
                 self._store = store
             return self._store
 
+    @property
+    def matcher(self) -> Matcher:
+        store = self.store
+        with self._opening:
+            if self._matcher is None:
+                self._matcher = Matcher(store)
+            return self._matcher
+
     def close(self) -> None:
         with self._opening:
             if self._store is not None:
                 self._store.close()
-                self._store = None
+                self._store = self._matcher = None

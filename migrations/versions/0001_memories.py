@@ -1,4 +1,4 @@
-"""Memories, their log, tombstones and suggestions."""
+"""Memories, their references, their log, tombstones and suggestions."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -7,6 +7,10 @@ revision = "0001"
 down_revision = None
 
 Id = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+
+
+def _gone_with_memory(column: str) -> sa.ForeignKey:
+    return sa.ForeignKey("memories.id", name=f"fk_memory_references_{column}", ondelete="CASCADE")
 
 
 def upgrade() -> None:
@@ -18,11 +22,20 @@ def upgrade() -> None:
         sa.Column("name", sa.Text, nullable=False),
         sa.Column("revision", sa.BigInteger, nullable=False),
         sa.Column("created_at", sa.DateTime, nullable=False),
+        sa.Column("language_model", sa.Text),
         sa.PrimaryKeyConstraint("id", name="pk_memories"),
         sa.UniqueConstraint(
             "source_lang", "target_lang", "name", name="uq_memories_source_lang_target_lang_name"
         ),
         sqlite_autoincrement=True,
+    )
+
+    op.create_table(
+        "memory_references",
+        sa.Column("memory_id", Id, _gone_with_memory("memory_id")),
+        sa.Column("position", sa.Integer),
+        sa.Column("reference_id", Id, _gone_with_memory("reference_id"), nullable=False),
+        sa.PrimaryKeyConstraint("memory_id", "position", name="pk_memory_references"),
     )
 
     op.create_table(
@@ -45,6 +58,8 @@ def upgrade() -> None:
         sa.Column("memory_id", Id, sa.ForeignKey("memories.id", name="fk_entries_memory_id"), nullable=False),
         sa.Column("batch_id", Id, sa.ForeignKey("batches.id", name="fk_entries_batch_id"), nullable=False),
         sa.Column("source_key", sa.BigInteger, nullable=False),
+        sa.Column("search_record", sa.LargeBinary, nullable=False),
+        sa.Column("search_terms", sa.LargeBinary, nullable=False),
         sa.Column("reviewed", sa.Boolean, nullable=False),
         sa.Column("edited_at", sa.DateTime),
         sa.Column("document", sa.Text, nullable=False),

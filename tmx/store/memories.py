@@ -3,13 +3,14 @@
 import unicodedata
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, ScalarSelect, insert, select, update
+from sqlalchemy import ColumnElement, Connection, ScalarSelect, bindparam, insert, literal, select, update
 
 from lang.codes import Pair
 from tmx.errors import Conflict, InputError, NotFound
 from tmx.store.database import Store
-from tmx.store.tables import memories
+from tmx.store.tables import memories, memory_references
 
 DEFAULT = "default"
 LONGEST_NAME = 100
@@ -24,6 +25,39 @@ class Memory:
 
     def __str__(self) -> str:
         return f"{self.name} ({self.pair})"
+
+
+class Readable(NamedTuple):
+    memory: Memory
+    id: int
+    revision: int
+
+
+# Built once, since every search begins with it.
+_OWN = select(memories.c.name, memories.c.id, memories.c.revision, literal(-1).label("position")).where(
+    *(memories.c[column] == bindparam(column) for column in ("source_lang", "target_lang", "name"))
+)
+_READABLE = _OWN.union_all(
+    select(memories.c.name, memories.c.id, memories.c.revision, memory_references.c.position)
+    .join(memory_references, memory_references.c.reference_id == memories.c.id)
+    .where(
+        memory_references.c.memory_id
+        == _OWN.with_only_columns(memories.c.id).correlate(None).scalar_subquery()
+    )
+).order_by("position")
+
+
+def readable_from(store: Store, memory: Memory) -> list[Readable]:
+    """The memory, then its references in order. Empty while it has no row."""
+    named = {"source_lang": memory.pair.source, "target_lang": memory.pair.target, "name": memory.name}
+    with store.reading() as connection:
+        rows = connection.execute(_READABLE, named).all()
+    return [Readable(Memory(memory.pair, row.name), row.id, row.revision) for row in rows]
+
+
+def language_model_of(store: Store, memory: Memory) -> str | None:
+    with store.reading() as connection:
+        return connection.scalar(select(memories.c.language_model).where(memories.c.id == id_of(memory)))
 
 
 def stored_memories(store: Store, pair: Pair | None = None, name: str | None = None) -> list[Memory]:

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import RowMapping
 
 from tmx.documents.document import Suggestion
+from tmx.fuzzy.features import search_columns
 from tmx.segment import Segment, Tag, TagKind
 from tmx.store.entry import Effort, Entry, source_key
 
@@ -59,9 +60,9 @@ def effort_of(row: RowMapping) -> Effort | None:
 
 
 def entry_columns(entry: Entry) -> dict[str, Any]:
-    source = entry.source.text
+    source, key = entry.source.text, source_key(entry.source)
     return {
-        "source_key": source_key(entry.source),
+        "source_key": key,
         "source": source,
         "source_codes": codes_of(entry.source),
         "source_words": len(source.split()),
@@ -76,6 +77,7 @@ def entry_columns(entry: Entry) -> dict[str, Any]:
         "reviewed": entry.reviewed,
         "edited_at": entry.edited_at,
         "properties": entry.properties,
+        **search_columns(entry, key),
         **start_columns(entry.start),
         **effort_columns(entry.effort),
     }

@@ -14,6 +14,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -75,8 +76,18 @@ memories = Table(
     # Raised by every write that adds or forgets entries.
     Column("revision", BigInteger, nullable=False),
     Column("created_at", UtcTime, nullable=False),
+    Column("language_model", AnyText),
     UniqueConstraint("source_lang", "target_lang", "name"),
     sqlite_autoincrement=True,
+)
+
+# The memories that a memory also reads. A lower position wins.
+memory_references = Table(
+    "memory_references",
+    metadata,
+    Column("memory_id", Id, ForeignKey("memories.id", ondelete="CASCADE"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("reference_id", Id, ForeignKey("memories.id", ondelete="CASCADE"), nullable=False),
 )
 
 # Entries that arrived together: an imported file or, without a file name, one request of post-edits.
@@ -101,6 +112,9 @@ entries = Table(
     Column("memory_id", Id, ForeignKey("memories.id"), nullable=False),
     Column("batch_id", Id, ForeignKey("batches.id"), nullable=False, index=True),
     Column("source_key", BigInteger, nullable=False),
+    # What fuzzy search finds the source by: see `tmx.fuzzy.features`.
+    Column("search_record", LargeBinary, nullable=False),
+    Column("search_terms", LargeBinary, nullable=False),
     Column("reviewed", Boolean, nullable=False),
     Column("edited_at", UtcTime),
     Column("document", AnyText, nullable=False),

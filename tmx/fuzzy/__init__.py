@@ -1,0 +1,1 @@
+"""Finding the entries of a memory that resemble a text."""
