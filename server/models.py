@@ -2,17 +2,29 @@
 
 import threading
 from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from typing import Any, TypeVar
 
 from lang.codes import Pair
 from nmt.engine.search import SearchSettings
-from nmt.engine.translator import Translator
+from nmt.engine.translator import Request, Translation, Translator
+from nmt.fusion.fusion import Fusion
+from nmt.fusion.served_gate import ServedGate
+from nmt.fusion.settings import FusionSettings
+from nmt.fusion.whitening import Whitening
+from nmt.lm.catalog import default_language_model
+from nmt.lm.reader import LanguageModel
 from nmt.models.cache import Progress
 from nmt.models.catalog import default_model
 from nmt.models.loading import Model
+from server.read_ahead import Newest, ReadAhead
 from server.settings import Settings
 
 COMMAND_BATCH_SCALE = 3
 """A command gives its memory back when it ends, so it can take more than a server should."""
+
+T = TypeVar("T")
 
 
 class Models:
@@ -24,30 +36,65 @@ class Models:
         model: str | None = None,
         progress: Progress = lambda stage, done, total: None,
         search: SearchSettings | None = None,
+        fusion: FusionSettings | None = None,
     ) -> None:
         """`model` serves every pair, instead of their defaults."""
         self._settings, self._chosen, self._progress = settings, model or settings.model, progress
-        self._search = search or SearchSettings()
-        self._models: dict[str, Model] = {}
-        self._translators: dict[Pair, Translator] = {}
+        self._search, self._fusion = search or SearchSettings(), fusion or FusionSettings()
+        self._loaded: dict[Hashable, Any] = {}
         # One lock a model, so that compiling one holds up no other.
-        self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._locks: defaultdict[Hashable, threading.Lock] = defaultdict(threading.Lock)
+        self._read_ahead = ReadAhead()
 
     def name(self, pair: Pair) -> str:
         return self._chosen or default_model(pair)
 
     def engine(self, pair: Pair) -> Translator:
-        if pair not in self._translators:
-            name, settings = self.name(pair), self._settings
-            with self._locks[name]:
-                if name not in self._models:
-                    self._models[name] = Model(
-                        name, settings.cache, self._search, settings.device, self._progress
-                    )
-                if pair not in self._translators:
-                    self._translators[pair] = self._models[name].translator(pair)
-        return self._translators[pair]
+        return self.fusion(pair).translator
+
+    def fusion(self, pair: Pair) -> Fusion:
+        """All is made ready with the model, so that the first correction does not have to wait for it."""
+
+        def load() -> Fusion:
+            name, cache, device = self.name(pair), self._settings.cache, self._settings.device
+            model = self._once(
+                (Model, name), partial(Model, name, cache, self._search, device, self._progress)
+            )
+            translator = model.translator(pair)
+            whitening = Whitening.cached(model.file_for(pair, "npy"), translator.dialect, model.scheduler)
+            return Fusion(translator, whitening, ServedGate(self._fusion.gate, cache, self._progress))
+
+        return self._once(pair, load)
+
+    def translate(
+        self, pair: Pair, requests: Sequence[Request], lm: str | None, progress: Callable[[int, int], object]
+    ) -> list[Translation]:
+        """`lm` is the memory's language model or `none`, and None without a memory."""
+        fusion = self.fusion(pair)
+        decode = partial(fusion.decode, lm=self.language_model(pair, lm and (self._fusion.lm or lm)))
+        return fusion.translator.translate(requests, progress, decode)
+
+    def language_model(self, pair: Pair, name: str | None) -> LanguageModel | None:
+        if name is None or name.lower() == "none":
+            return None
+        name = default_language_model(pair.target) if name.lower() == "auto" else name
+        return self._once(
+            (LanguageModel, name), partial(LanguageModel, name, self._settings.cache, self._progress)
+        )
+
+    def read_ahead(self, pair: Pair, memory: Hashable, newest: Newest) -> None:
+        """Have the model read a memory's newest entries in the background, if it is loaded."""
+        if pair in self._loaded:
+            self._read_ahead.start(self.fusion(pair), memory, newest)
 
     def close(self) -> None:
-        for model in list(self._models.values()):
-            model.close()
+        for loaded in list(self._loaded.values()):
+            if isinstance(loaded, Model):
+                loaded.close()
+        self._read_ahead.close()
+
+    def _once(self, key: Hashable, load: Callable[[], T]) -> T:
+        with self._locks[key]:
+            if key not in self._loaded:
+                self._loaded[key] = load()
+            return self._loaded[key]

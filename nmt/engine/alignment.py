@@ -15,7 +15,6 @@ from lang.sentences import Span
 from nmt.engine.dialect import Dialect
 from nmt.engine.network import Floats
 from nmt.engine.scheduler import Scheduler
-from nmt.engine.search import Hypothesis
 from nmt.engine.vocabulary import Encoded
 
 Link = tuple[Span, Span, float]
@@ -33,11 +32,10 @@ class AlignmentHeads(NamedTuple):
     lags: Sequence[int]
     """0 if the head finds a token's source while the token is being chosen, 1 if only as it is read back."""
 
-    def each(self, read: Hypothesis, dialect: Dialect, source_length: int) -> Floats:
-        """[heads, target tokens, source tokens]"""
-        first = len(dialect.instruction)
-        attention = np.stack(read.attention, axis=1)[:, :, first : first + source_length]
-        tokens = attention.shape[1] - 1
+    def each(self, attention: Floats, dialect: Dialect, source_length: int) -> Floats:
+        """From [heads, tokens read, X] to [heads, target tokens, source tokens]."""
+        first, tokens = len(dialect.instruction), attention.shape[1] - 1
+        attention = attention[:, :, first : first + source_length]
         return np.stack([head[lag : lag + tokens] for head, lag in zip(attention, self.lags, strict=True)])
 
 
@@ -51,8 +49,8 @@ def choose_heads(dialect: Dialect, scheduler: Scheduler, count: int) -> Alignmen
         source, target = dialect.source.encode(texts[0]), dialect.target.encode(texts[1])
         same_name = _word_of_each_token(texts[1], target)[:, None] == _word_of_each_token(texts[0], source)
         if task := dialect.reading(source.ids, target.ids, every.heads):
-            ((_, read),) = scheduler.run([task])
-            hits += (every.each(read, dialect, len(source.ids)) * same_name).sum((1, 2))
+            ((_, read),) = scheduler.read([task], urgent=True)
+            hits += (every.each(read.attention, dialect, len(source.ids)) * same_name).sum((1, 2))
     best = np.argsort(-hits)[:_HEADS].tolist()
     return AlignmentHeads([every.heads[i] for i in best], [every.lags[i] for i in best])
 

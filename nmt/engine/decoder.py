@@ -74,18 +74,19 @@ class Decoder:
         """Feed each sentence its first tokens in one call. They become the ancestors of its only beam.
 
         Next tokens are ranked after the rows named in `predicting`; by default, after each sentence's last.
+        Only those rows' states are given.
         """
         rows = _whole(targets)
         positions = rows.positions
         earlier = np.where(np.tri(positions.shape[1], dtype=bool), positions[:, None], -1)
-        last = (positions >= 0).sum(1).cumsum() - 1
+        predicting = (positions >= 0).sum(1).cumsum() - 1 if predicting is None else predicting
         unused = np.full((*positions.shape, _LANES), -1)
-        output = self._run(rows, earlier, unused, last if predicting is None else predicting)
+        output = self._run(rows, earlier, unused, predicting)
         self._past = _Cache(self._network, len(targets), positions.shape[1])
         sentence, position = (positions >= 0).nonzero()
         self._past.write(sentence, position, output.projections)
         self._ancestry = positions[:, None]
-        return output
+        return output._replace(states=output.states[predicting])
 
     def advance(self, tokens: Ints, parents: Ints) -> StepOutput:
         """Extend beam `parents[b, k]` by `tokens[b, k]`, making it beam k. Unused beams come last, as -1."""

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from nmt.engine.decoder import Decoder
-from nmt.engine.network import Floats, Network, StepOutput
+from nmt.engine.network import Floats, Ints, Network, StepOutput
 from nmt.engine.vocabulary import WORD_START, Vocabulary
 
 MAX_BEAM = 15
@@ -29,6 +30,21 @@ class SearchSettings:
     """Of the device's batch size. Larger batches are faster and take more memory; results are the same."""
 
 
+class Predictions(NamedTuple):
+    """What the decoder makes of several beginnings of one sentence's translation."""
+
+    beginnings: Sequence[Sequence[int]]
+    """Each from the start token on."""
+    states: Floats
+    log_probs: Floats
+    """[rows, CANDIDATES], best first."""
+    tokens: Ints
+
+
+Advisor = Callable[[Predictions], Sequence[Candidates]]
+"""Gives other candidates in place of the decoder's."""
+
+
 @dataclass(frozen=True)
 class Task:
     """One sentence to translate."""
@@ -45,6 +61,8 @@ class Task:
     """How the text after the forced tokens must begin, such as half a word."""
     heads: Sequence[int] = ()
     """The cross-attention heads to record."""
+    advisor: Callable[[], Advisor] | None = None
+    """Called when the search begins, so that a document's advisors do not all exist at once."""
 
 
 @dataclass(slots=True)
@@ -56,10 +74,18 @@ class Hypothesis:
     but the last."""
     letters: str = ""
     """Those of the task's letters that are still to come."""
+    totals: tuple[float, ...] = ()
+    """`log_prob` as it stood after each token."""
 
     @property
     def score(self) -> float:
         return self.log_prob / len(self.tokens)
+
+    def continued(self, kept: int, rest: "Hypothesis") -> "Hypothesis":
+        """The first `kept` tokens, then those of a search that was forced to begin with them."""
+        before = self.totals[kept - 1] if kept else 0.0
+        totals = (*self.totals[:kept], *(before + total for total in rest.totals))
+        return Hypothesis(self.tokens[:kept] + rest.tokens, totals[-1], rest.attention, totals=totals)
 
 
 class Beam:
@@ -69,6 +95,7 @@ class Beam:
         self.task, self._settings = task, settings
         self.live = [Hypothesis(letters=task.letters)]
         self.parents: list[int] = []
+        self.advisor = task.advisor() if task.advisor else None
         self.finished: list[Hypothesis] = []
 
     @property
@@ -97,7 +124,8 @@ class Beam:
             before = self.live[parent]
             tokens = (*before.tokens, token)
             letters = before.letters and before.letters[len(task.target.piece(token)) :]
-            extended = Hypothesis(tokens, log_prob, (*before.attention, *attention[parent]), letters)
+            read = (*before.attention, *attention[parent])
+            extended = Hypothesis(tokens, log_prob, read, letters, (*before.totals, log_prob))
             if token == task.end or length >= task.max_length:
                 self.finished.append(extended)
             else:
@@ -117,9 +145,11 @@ def search(
     batch = [(index, Beam(task, settings)) for index, task in enumerate(tasks)]
     output = decoder.force([task.forced for task in tasks])
     while True:
-        candidates = _candidates(network, output, [beam for _, beam in batch], settings.beam + 1)
+        end = 0
         for (index, beam), attention in zip(batch, output.attention, strict=True):
-            beam.advance([next(candidates) for _ in beam.live], _recorded(attention, beam))
+            start, end = end, end + len(beam.live)
+            candidates = _candidates(network, output, slice(start, end), beam, settings.beam + 1)
+            beam.advance(candidates, _recorded(attention, beam))
             if not beam.live:
                 yield index, beam.best
         going = [sentence for sentence, (_, beam) in enumerate(batch) if beam.live]
@@ -147,21 +177,24 @@ def _recorded(attention: Floats, beam: Beam) -> Sequence[Sequence[Floats]]:
 
 
 def _candidates(
-    network: Network, output: StepOutput, beams: Sequence[Beam], count: int
-) -> Iterator[Candidates]:
+    network: Network, output: StepOutput, rows: slice, beam: Beam, count: int
+) -> list[Candidates]:
     """The best next tokens of each live hypothesis, among those that agree with its letters."""
-    rows = [(beam.task, hypothesis) for beam in beams for hypothesis in beam.live]
-    best_log_probs, best_tokens = (
-        output.best_log_probs[:, :count].tolist(),
-        output.best_tokens[:, :count].tolist(),
-    )
-    for row, (task, hypothesis) in enumerate(rows):
-        log_probs, tokens = best_log_probs[row], best_tokens[row]
+    task, log_probs, tokens = beam.task, output.best_log_probs[rows], output.best_tokens[rows]
+    if beam.advisor:
+        beginnings = [(*task.forced, *hypothesis.tokens) for hypothesis in beam.live]
+        found = list(
+            beam.advisor(Predictions(beginnings, network.fetch(output.states[rows]), log_probs, tokens))
+        )
+    else:
+        found = list(map(list, map(zip, log_probs[:, :count].tolist(), tokens[:, :count].tolist())))
+    for index, hypothesis in enumerate(beam.live):
         if hypothesis.letters:
-            allowed = np.array(task.target.spelling(hypothesis.letters) or [task.target.unknown])
-            if hypothesis.letters == WORD_START:
-                allowed = np.append(allowed, task.end)
+            allowed = task.target.spelling(hypothesis.letters) or [task.target.unknown]
+            allowed += [task.end] * (hypothesis.letters == WORD_START)
+            row = rows.start + index
             scores = network.fetch(output.logits[row])[allowed] - output.normaliser[row]
-            best = np.argsort(-scores)[:count]
-            log_probs, tokens = scores[best].tolist(), allowed[best].tolist()
-        yield list(zip(log_probs, tokens, strict=True))
+            best = {allowed[i]: float(scores[i]) for i in np.argsort(-scores)[:count]}
+            best |= {token: log_prob for log_prob, token in found[index] if token in allowed}
+            found[index] = [(log_prob, token) for token, log_prob in best.items()]
+    return found

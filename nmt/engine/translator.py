@@ -1,14 +1,16 @@
 """Segments in, translations out: sentences, prefixes, unknown characters and alignments."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+import numpy as np
 
 from lang.sentences import Span, halves, sentence_spans
 from nmt.engine.alignment import AlignmentHeads, Link, links_in_order, strongest_links
 from nmt.engine.dialect import Dialect
 from nmt.engine.network import Floats
-from nmt.engine.scheduler import Scheduler
+from nmt.engine.scheduler import Scheduler, is_short
 from nmt.engine.search import Hypothesis, Task
 from nmt.engine.vocabulary import WORD_START, Encoded
 
@@ -18,6 +20,8 @@ class Request(NamedTuple):
     prefix: str = ""
     """How the translation must begin. It may end in the middle of a word."""
     align: bool = False
+    examples: tuple[tuple[str, str], ...] = ()
+    """Earlier sources with their translations, the newest first."""
 
 
 @dataclass
@@ -26,6 +30,8 @@ class Translation:
     links: list[Link] = field(default_factory=list)
     """If asked for. The prefix has none."""
     warnings: list[str] = field(default_factory=list)
+    tokens: list[tuple[Span, float]] = field(default_factory=list)
+    """The place in `text` and the log-probability of each token after the prefix."""
 
 
 @dataclass
@@ -38,35 +44,57 @@ class _Sentence:
     translation: Translation = field(default_factory=Translation)
 
 
+class Job(NamedTuple):
+    """One sentence, ready for the search."""
+
+    text: str
+    prefix: str
+    examples: Sequence[tuple[str, str]]
+    task: Task
+
+
+Decode = Callable[[Sequence[Job]], Iterator[tuple[int, Hypothesis]]]
+"""Gives each job's index and translation, in any order."""
+
+
 class Translator:
     """Safe to share between threads."""
 
     def __init__(self, dialect: Dialect, scheduler: Scheduler, aligning: AlignmentHeads) -> None:
-        self.dialect, self._scheduler, self._aligning = dialect, scheduler, aligning
+        self.dialect, self.scheduler, self.aligning = dialect, scheduler, aligning
 
     def translate(
-        self, requests: Sequence[Request], progress: Callable[[int, int], object] = lambda done, total: None
+        self,
+        requests: Sequence[Request],
+        progress: Callable[[int, int], object] = lambda done, total: None,
+        decode: Decode | None = None,
     ) -> list[Translation]:
-        """`progress` is told how many sentences are done, and of how many."""
+        """`progress` is told how many sentences are done, and of how many. Without `decode`, the plain
+        model searches alone."""
         segments = {request: self._sentences(request) for request in dict.fromkeys(requests)}
-        work = [job for sentences in segments.values() for job in self._tasks(sentences)]
-        for done, (index, best) in enumerate(self._scheduler.run([task for _, task in work]), 1):
-            sentence, task = work[index]
-            sentence.translation = self._write(sentence, task, best)
+        work = [item for sentences in segments.values() for item in self._jobs(sentences)]
+        jobs = [job for _, job in work]
+        found = decode(jobs) if decode else self.scheduler.run([job.task for job in jobs])
+        for done, (index, best) in enumerate(found, 1):
+            sentence, job = work[index]
+            sentence.translation = self._write(sentence, job.task, best)
             progress(done, len(work))
         return [_joined(request, segments[request]) for request in requests]
 
     def align(self, pairs: Sequence[tuple[str, str]]) -> list[list[Link]]:
         """Links between sources and given translations. A pair too long for the model is linked in order."""
-        dialect, heads = self.dialect, self._aligning.heads
+        dialect, heads = self.dialect, self.aligning.heads
         encoded = [(dialect.source.encode(source), dialect.target.encode(target)) for source, target in pairs]
         links = [links_in_order(source.spans, target.spans) for source, target in encoded]
         work = [
             (i, task) for i, (s, t) in enumerate(encoded) if (task := dialect.reading(s.ids, t.ids, heads))
         ]
-        for index, read in self._scheduler.run([task for _, task in work]):
+        tasks = [task for _, task in work]
+        for index, read in self.scheduler.read(tasks, is_short(tasks)):
             source, target = encoded[work[index][0]]
-            links[work[index][0]] = strongest_links(self._alignment(read, source), source.spans, target.spans)
+            links[work[index][0]] = strongest_links(
+                self._alignment(read.attention, source), source.spans, target.spans
+            )
         return links
 
     def _sentences(self, request: Request) -> list[_Sentence]:
@@ -93,14 +121,15 @@ class Translator:
             else []
         )
 
-    def _tasks(self, sentences: Sequence[_Sentence]) -> list[tuple[_Sentence, Task]]:
+    def _jobs(self, sentences: Sequence[_Sentence]) -> list[tuple[_Sentence, Job]]:
         last_begun = max(0, sum(bool(sentence.prefix) for sentence in sentences) - 1)
         work = []
         for sentence in sentences[last_begun:]:
             aligned = sentence.request.align or self.dialect.source.unknown in sentence.source.ids
-            heads = self._aligning.heads if aligned else ()
+            heads = self.aligning.heads if aligned else ()
             if task := self.dialect.translating(sentence.source.ids, sentence.prefix, heads):
-                work.append((sentence, task))
+                text = sentence.request.text[slice(*sentence.span)]
+                work.append((sentence, Job(text, sentence.prefix, sentence.request.examples, task)))
         return work
 
     def _write(self, sentence: _Sentence, task: Task, best: Hypothesis) -> Translation:
@@ -112,7 +141,11 @@ class Translator:
             for index, token in enumerate(source.ids)
             if token == dialect.source.unknown
         }
-        alignment = self._alignment(best, source)[len(task.forced) - 1 :] if task.heads else None
+        alignment = (
+            self._alignment(np.stack(best.attention, axis=1), source)[len(task.forced) - 1 :]
+            if task.heads
+            else None
+        )
         text, spans, typed = sentence.prefix, [], len(task.letters)
         for position, token in enumerate(best.tokens[:-1]):
             if token != dialect.target.unknown:
@@ -131,11 +164,13 @@ class Translator:
             f"The model does not know {s!r} and left it out." for s in unknown.values() if s not in text
         ]
         links = [] if alignment is None else strongest_links(alignment, source.spans, spans)
-        return Translation(text, links, warnings)
+        return Translation(
+            text, links, warnings, list(zip(spans, np.diff([0, *best.totals]).tolist(), strict=False))
+        )
 
-    def _alignment(self, read: Hypothesis, source: Encoded) -> Floats:
+    def _alignment(self, attention: Floats, source: Encoded) -> Floats:
         """[target tokens, source tokens]"""
-        return self._aligning.each(read, self.dialect, len(source.ids)).mean(0)
+        return self.aligning.each(attention, self.dialect, len(source.ids)).mean(0)
 
 
 def _joined(request: Request, sentences: Sequence[_Sentence]) -> Translation:
@@ -148,6 +183,7 @@ def _joined(request: Request, sentences: Sequence[_Sentence]) -> Translation:
             whole.text += request.text[end : sentence.span[0]]
         shift, part = len(whole.text), sentence.translation
         whole.links += [(source, (a + shift, b + shift), weight) for source, (a, b), weight in part.links]
+        whole.tokens += [((a + shift, b + shift), log_prob) for (a, b), log_prob in part.tokens]
         whole.text += part.text
         whole.warnings += part.warnings
         end = sentence.span[1]

@@ -7,12 +7,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from sentencepiece import SentencePieceProcessor
 
 from lang.sentences import Span
+from nmt.engine.network import Flags
 
 WORD_START = "▁"
 _UNKNOWN = "<unk>"
+_SPECIAL = {_UNKNOWN, "<pad>", "<s>", "</s>"}
 # What OPUS-MT straightens before training. Its models have never seen the curly forms.
 _STRAIGHT = str.maketrans("’‘“”「」《》、", '\'\'"""""",')
 
@@ -54,6 +57,15 @@ class Vocabulary:
         """Empty for the spare rows that some models have beyond their vocabulary."""
         return self.pieces[token] if token < len(self.pieces) else ""
 
+    @cached_property
+    def begins_word(self) -> Flags:
+        return np.array([piece.startswith(WORD_START) for piece in self.pieces])
+
+    def by_frequency(self) -> list[int]:
+        """The ordinary tokens, commonest first, which is SentencePiece's own order."""
+        pieces = self._splitter.id_to_piece(list(range(len(self._splitter))))
+        return [self.ids[piece] for piece in pieces if piece in self.ids and piece not in _SPECIAL]
+
     def spelling(self, letters: str) -> list[int]:
         """The tokens that begin with `letters`, and those that `letters` begins with."""
         ordered = self._ordered
@@ -63,4 +75,4 @@ class Vocabulary:
 
     @cached_property
     def _ordered(self) -> list[str]:
-        return sorted(self.ids.keys() - {_UNKNOWN, "<pad>", "</s>"})
+        return sorted(self.ids.keys() - _SPECIAL)

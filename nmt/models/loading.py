@@ -43,7 +43,7 @@ class Model:
     def translator(self, pair: Pair) -> Translator:
         """The first time that a compiled model is asked for a pair, it must translate known sentences."""
         dialect = self.manifest.dialect(self.folder, pair)
-        record = self.folder / "checked" / f"{pair}.json"
+        record = self.file_for(pair, "json")
         # A record that is missing or cut short is made again.
         with suppress(FileNotFoundError, ValueError):
             return Translator(dialect, self.scheduler, AlignmentHeads(*json.loads(record.read_bytes())))
@@ -51,9 +51,13 @@ class Model:
         aligning = choose_heads(dialect, self.scheduler, layers * heads)
         translator = Translator(dialect, self.scheduler, aligning)
         self._check(translator)
-        record.parent.mkdir(exist_ok=True)
         record.write_text(json.dumps(aligning))
         return translator
+
+    def file_for(self, pair: Pair, ending: str) -> Path:
+        """A place for what has been found out about this model on one pair. Compiling again empties it."""
+        (self.folder / "checked").mkdir(exist_ok=True)
+        return self.folder / "checked" / f"{pair}.{ending}"
 
     def _check(self, translator: Translator) -> None:
         pair = translator.dialect.pair

@@ -3,20 +3,25 @@
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from lang.codes import Pair
 from lang.folding import fold_case
 from nmt.engine.translator import Request, Translation
 from server.models import Models
+from server.usecases.confidence import Word, word_confidences
 from server.workspace import Workspace
 from tmx.documents.document import Suggestion
+from tmx.fuzzy.matcher import Match
 from tmx.placement import model_text, place_tags
 from tmx.retagging import with_edges_of, with_tags_of
 from tmx.segment import Segment
 from tmx.store.entry import Entry
 from tmx.store.matches import Lookup, exact_matches
-from tmx.store.memories import Memory, resolve_memory
+from tmx.store.memories import Memory, language_model_of, resolve_memory
 from tmx.store.suggestions import Shown, record_suggestions
+
+SHOWN_MATCHES, SHOWN_SCORE = 5, 50
 
 
 @dataclass(frozen=True)
@@ -33,9 +38,22 @@ class SegmentRequest:
 
 
 @dataclass(frozen=True)
+class Recalled:
+    """What a memory has to say of a segment. An empty one leaves the model on its own."""
+
+    exact: Entry | None = None
+    matches: list[Match] = field(default_factory=list)
+    lm: str | None = None
+    """The memory's language model, or `none`."""
+
+
+@dataclass
 class Offer:
     suggestion: Suggestion
     warnings: list[str] = field(default_factory=list)
+    words: list[Word] = field(default_factory=list)
+    """Of the model's own text."""
+    matches: list[Match] = field(default_factory=list)
     id: str = field(default_factory=lambda: str(uuid.uuid4()))
 
 
@@ -53,15 +71,23 @@ def translate_segments(
     requests: Sequence[SegmentRequest],
 ) -> Translated:
     memory = resolve_memory(workspace.store, pair, memory_name)
-    offers = suggest(models, pair, requests, find_matches(workspace, memory, requests))
+    offers = suggest(models, pair, requests, recall(workspace, memory, requests))
+    models.read_ahead(pair, memory, partial(_newest_examples, workspace, memory))
     record_offers(workspace, memory, requests, offers)
     return Translated(models.name(pair), offers)
 
 
-def find_matches(
-    workspace: Workspace, memory: Memory, requests: Sequence[SegmentRequest]
-) -> list[Entry | None]:
-    return exact_matches(workspace.store, memory, [Lookup(r.source, r.document, r.place) for r in requests])
+def _newest_examples(workspace: Workspace, memory: Memory, count: int) -> list[tuple[str, str]]:
+    return [
+        (model_text(source), model_text(target)) for source, target in workspace.matcher.newest(memory, count)
+    ]
+
+
+def recall(workspace: Workspace, memory: Memory, requests: Sequence[SegmentRequest]) -> list[Recalled]:
+    exact = exact_matches(workspace.store, memory, [Lookup(r.source, r.document, r.place) for r in requests])
+    matches = workspace.matcher.find(memory, [request.source.text for request in requests])
+    lm = language_model_of(workspace.store, memory) or "none"
+    return [Recalled(entry, similar, lm) for entry, similar in zip(exact, matches, strict=True)]
 
 
 def record_offers(
@@ -78,12 +104,12 @@ def suggest(
     models: Models,
     pair: Pair,
     requests: Sequence[SegmentRequest],
-    matches: Sequence[Entry | None],
+    recalled: Sequence[Recalled],
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> list[Offer]:
     """The model is loaded only if some segment needs it."""
     offers: dict[int, Offer] = {}
-    for index, target in _remembered(models, pair, requests, matches).items():
+    for index, target in _remembered(models, pair, requests, [found.exact for found in recalled]).items():
         if str(target).startswith(requests[index].prefix):
             offers[index] = Offer(Suggestion(target, "memory"))
     for index, request in enumerate(requests):
@@ -92,15 +118,28 @@ def suggest(
             offers[index] = Offer(Suggestion(request.source, "copy"))
     if rest := {index: request for index, request in enumerate(requests) if index not in offers}:
         asked = [
-            Request(model_text(r.source), Segment.parse(r.prefix).text, bool(r.source.tags))
-            for r in rest.values()
+            Request(
+                model_text(r.source),
+                Segment.parse(r.prefix).text,
+                bool(r.source.tags),
+                examples_of(recalled[index]),
+            )
+            for index, r in rest.items()
         ]
-        for index, translation in zip(rest, models.engine(pair).translate(asked, progress), strict=True):
-            suggestion = Suggestion(_tagged(rest[index], translation), "mt", models.name(pair))
-            offers[index] = Offer(suggestion, translation.warnings)
+        translations = models.translate(pair, asked, recalled[0].lm, progress)
+        for index, translation in zip(rest, translations, strict=True):
+            target = _tagged(rest[index], translation)
+            words = word_confidences(translation, target)
+            offers[index] = Offer(Suggestion(target, "mt", models.name(pair)), translation.warnings, words)
     for index, request in enumerate(requests):
+        offers[index].matches = [m for m in recalled[index].matches if m.score >= SHOWN_SCORE][:SHOWN_MATCHES]
         offers[index].warnings.extend(_missing_terms(request, offers[index].suggestion.target))
     return [offers[index] for index in range(len(requests))]
+
+
+def examples_of(recalled: Recalled) -> tuple[tuple[str, str], ...]:
+    ranked = sorted(recalled.matches, key=lambda match: match.precedence, reverse=True)
+    return tuple((model_text(match.source), model_text(match.target)) for match in ranked)
 
 
 def _missing_terms(request: SegmentRequest, target: Segment) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from server.models import Models
-from server.usecases.translate import Offer, SegmentRequest, find_matches, record_offers, suggest
+from server.usecases.translate import Offer, Recalled, SegmentRequest, recall, record_offers, suggest
 from server.workspace import Workspace
 from tmx.documents.document import Document, Status, Unit
 from tmx.documents.text import TextDocument
@@ -41,8 +41,8 @@ def translate_document(
         )
         for unit in units
     ]
-    matches = find_matches(workspace, memory, requests) if memory and not job.plain else [None] * len(units)
-    offers = suggest(models, pair, requests, matches, progress)
+    recalled = recall(workspace, memory, requests) if memory and not job.plain else [Recalled()] * len(units)
+    offers = suggest(models, pair, requests, recalled, progress)
     for unit, offer in zip(units, offers, strict=True):
         document.fill(unit, offer.suggestion)
     deliver(document.to_bytes(job.languages.target))

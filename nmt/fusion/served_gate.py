@@ -1,0 +1,51 @@
+"""A gate as the search runs it: compiled, on the CPU, whatever device the model is on."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from nmt.engine.cpu import _Graph
+from nmt.engine.network import Floats
+from nmt.engine.search import Candidates, Predictions
+from nmt.errors import ModelError
+from nmt.fusion.evidence import Evidence, Experts
+from nmt.fusion.settings import GATES
+from nmt.models.cache import Progress, compiled_folder
+
+GRAPH_FILE = "gate.onnx"
+SHIPPED = Path(__file__).with_name("weights")
+
+
+@dataclass(frozen=True)
+class _GateFile:
+    name: str
+    stamp = ""
+
+    @property
+    def identity(self) -> str:
+        return f"gate@{hashlib.sha256(self.fetch().read_bytes()).hexdigest()}"
+
+    def fetch(self) -> Path:
+        file = SHIPPED / f"{self.name}.safetensors" if self.name in GATES else Path(self.name).expanduser()
+        if not file.is_file():
+            raise ModelError(f"the gate {self.name} is neither a file nor one of {', '.join(GATES)}")
+        return file
+
+
+class ServedGate:
+    def __init__(self, name: str, cache: Path, progress: Progress = lambda stage, done, total: None) -> None:
+        folder = compiled_folder(_GateFile(name), cache, "cpu", progress, "nmt.fusion.compiler")
+        self._graph = _Graph(folder / GRAPH_FILE, {}, threads=1, saturates=False)
+
+    def __call__(self, evidence: Evidence) -> Floats:
+        """[rows, SLOTS], without the last for all other tokens."""
+        return self._graph(evidence.features, evidence.log_probs.astype(np.float32))[0][:, :-1]
+
+    def advise(self, experts: Experts, predictions: Predictions) -> list[Candidates]:
+        evidence = experts.evidence(predictions)
+        return [
+            [candidate for candidate in zip(log_probs, tokens, strict=True) if candidate[1] >= 0]
+            for log_probs, tokens in zip(self(evidence).tolist(), evidence.tokens.tolist(), strict=True)
+        ]

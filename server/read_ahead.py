@@ -1,0 +1,43 @@
+"""Reading a memory's newest entries while the engine has nothing better to do.
+
+A match that has not been read costs a tenth of a translation, and a segment has about fifteen.
+"""
+
+import threading
+from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from nmt.fusion.examples import CACHED_TOKENS, Example, by_sentence
+from nmt.fusion.fusion import Fusion
+
+Newest = Callable[[int], Sequence[tuple[str, str]]]
+"""Gives so many of the newest sources with their translations."""
+
+ENTRIES = 5000
+_AT_ONCE = 100
+
+
+class ReadAhead:
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1, "read-ahead")
+        self._started: set[Hashable] = set()
+        self._lock = threading.Lock()
+
+    def start(self, fusion: Fusion, memory: Hashable, newest: Newest) -> None:
+        """Once for each memory. Whatever fails here is simply read when it is needed."""
+        with self._lock:
+            if memory not in self._started:
+                self._started.add(memory)
+                self._thread.submit(_read, fusion, newest)
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+
+
+def _read(fusion: Fusion, newest: Newest) -> None:
+    pair = fusion.translator.dialect.pair
+    examples = [part for entry in newest(ENTRIES) for part in by_sentence(Example(*entry), pair)]
+    for start in range(0, len(examples), _AT_ONCE):
+        # It never pushes out what translators are using.
+        if fusion.reader.cached_tokens < 0.95 * CACHED_TOKENS:
+            fusion.reader.read(examples[start : start + _AT_ONCE], urgent=False)
