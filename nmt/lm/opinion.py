@@ -49,7 +49,7 @@ class Opinion:
             weights[token] = -1
 
     def probability(self, letters: str) -> float:
-        """That the word begins with these letters: 1 for none, and 0 for those that the model cannot spell."""
+        """That the word begins with these letters: 1 for none, 0 if the model cannot spell them."""
         start, end, shorter, share = self._locate(letters)
         running = self._running
         weight = running[end] - running[start] + share * (running[shorter + 1] - running[shorter])

@@ -25,7 +25,8 @@ def load_pretrained(checkpoint: Path) -> Pretrained:
             f"it is a {family} model, and a language model is one of {', '.join(_MASKED + _CAUSAL)}"
         )
     masked = family in _MASKED
-    model, found = (AutoModelForMaskedLM if masked else AutoModelForCausalLM).from_pretrained(
+    loader: Any = AutoModelForMaskedLM if masked else AutoModelForCausalLM
+    model, found = loader.from_pretrained(
         checkpoint, dtype=torch.float32, attn_implementation="eager", output_loading_info=True
     )
     # transformers fills in what is missing, with random weights and with an empty vocabulary.

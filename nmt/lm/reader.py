@@ -1,7 +1,7 @@
 """A language model that reads the decoder's draft, and nothing else."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, chain
 from pathlib import Path
 
@@ -42,9 +42,9 @@ class LanguageModel:
 
     def read(self, words: Sequence[str], doubtful: Sequence[int]) -> dict[int, Opinion]:
         """An opinion on each doubtful word, formed without seeing that word."""
-        if not doubtful:
-            return {}
-        states = self.states(words, doubtful)
+        return self.opinions(self.states(words, doubtful)) if doubtful else {}
+
+    def opinions(self, states: Mapping[int, Floats]) -> dict[int, Opinion]:
         (logits,) = self._output(np.stack(list(states.values())))
         return {index: Opinion(row, self._beginnings) for index, row in zip(states, logits, strict=True)}
 
