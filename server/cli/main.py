@@ -11,7 +11,7 @@ from lang.codes import LanguageError
 from nmt.errors import ModelError
 from tmx.errors import InputError, StorageError
 
-COMMANDS = ("translate", "learn", "memory", "report", "score", "serve", "token")
+COMMANDS = ("translate", "learn", "memory", "report", "replay", "score", "serve", "token")
 
 
 class LazyCommands(click.Group):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice, pairwise
+from itertools import islice
 from pathlib import Path
 
 from lang.codes import LanguageError, Pair
@@ -47,14 +47,17 @@ def _open(path: Path, languages: Languages | None) -> TmxFile | tables.TableFile
 def _languages_in_name(path: Path) -> Languages:
     if found := _LEADING_PAIR.match(path.name):
         with suppress(LanguageError):
-            return Languages(*Pair.parse(found[1]))
+            return Languages.parse(found[1])
     raise InputError(f"{path}: a table does not name its languages; give them with --pair, such as tr-en")
 
 
 def _one_for_each_unit(file: Iterable[Entry | Skip]) -> Iterator[Entry]:
     """A TMX unit gives an entry for each region of the target language, the preferred one last.
     The others would put its answer in the memory before its turn."""
-    entries = (entry for entry in file if isinstance(entry, Entry))
-    for entry, after in pairwise(chain(entries, [None])):
-        if entry and not (after and after.source == entry.source and after.target_tag != entry.target_tag):
-            yield entry
+    unit: list[Entry] = []
+    for entry in (entry for entry in file if isinstance(entry, Entry)):
+        if any(entry.source != other.source or entry.target_tag == other.target_tag for other in unit):
+            yield unit[-1]
+            unit = []
+        unit.append(entry)
+    yield from unit[-1:]
