@@ -9,35 +9,87 @@ from lang.codes import Pair
 from server.cli.options import OUTPUT_FILE, echo_json, json_option, memory_option, pair_option
 from server.cli.report_text import counted, one_line, print_table
 from server.settings import Settings
-from server.usecases.memories import choose_memory, export_memory, find_import
+from server.usecases.memories import choose_memory, choose_named, export_memory, find_import
 from server.workspace import Workspace
 from tmx.segment import Segment
+from tmx.store.database import Store
 from tmx.store.forgetting import forget_import, forget_memory, forget_sources
-from tmx.store.memories import create_memory, resolve_memory, stored_memories
+from tmx.store.memories import (
+    Memory,
+    configure_memory,
+    create_memory,
+    language_model_of,
+    references_of,
+    resolve_memory,
+    stored_memories,
+)
 from tmx.store.totals import count_entries, imports_of
+
+_reference_option = click.option(
+    "--reference",
+    "references",
+    metavar="OTHER",
+    multiple=True,
+    help="A memory of the same pair to read too, and never write. Repeat it for more; the first wins.",
+)
 
 
 @click.group()
 @click.pass_context
 def memory(context: click.Context) -> None:
-    """Create, list, export and erase translation memories."""
+    """Create, configure, list, export and erase translation memories."""
     context.obj = context.with_resource(closing(Workspace(Settings.from_environment())))
 
 
 @memory.command()
 @click.argument("name")
+@_reference_option
 @pair_option
 @json_option
 @click.pass_obj
-def create(workspace: Workspace, name: str, pair: Pair | None, as_json: bool) -> None:
+def create(
+    workspace: Workspace, name: str, references: tuple[str, ...], pair: Pair | None, as_json: bool
+) -> None:
     """Start a memory of its own for a client or a field."""
     if pair is None:
         raise click.UsageError("give the memory's languages with --pair, such as --pair tr-en")
-    created = create_memory(workspace.store, pair, name)
+    created = create_memory(workspace.store, pair, name, references)
     if as_json:
-        echo_json({"name": created.name, "pair": str(pair)})
+        echo_json(_settings(workspace.store, created))
     else:
         click.echo(f"Created {created}. From now on, name a memory with --memory when you work in {pair}.")
+
+
+@memory.command("set")
+@click.argument("name")
+@_reference_option
+@click.option("--no-references", is_flag=True, help="Read no other memory.")
+@click.option("--lm", metavar="NAME_OR_FOLDER", help="The language model to consult, or auto or none.")
+@pair_option
+@json_option
+@click.pass_obj
+def configure(
+    workspace: Workspace,
+    name: str,
+    references: tuple[str, ...],
+    no_references: bool,
+    lm: str | None,
+    pair: Pair | None,
+    as_json: bool,
+) -> None:
+    """Replace a memory's references, or choose its language model."""
+    if references and no_references:
+        raise click.UsageError("give --reference or --no-references, not both")
+    if lm is not None and not lm.strip():
+        raise click.UsageError("--lm needs a name or a folder, or auto or none")
+    if not (references or no_references or lm):
+        raise click.UsageError("say what to set with --reference OTHER, --no-references or --lm NAME")
+    store, chosen = workspace.store, choose_named(workspace, pair, name)
+    configure_memory(store, chosen, () if no_references else references or None, lm and _from_anywhere(lm))
+    if as_json:
+        echo_json(_settings(store, chosen))
+    else:
+        click.echo(_settings_line(store, chosen))
 
 
 @memory.command("list")
@@ -55,8 +107,7 @@ def list_memories(workspace: Workspace, pair: Pair | None, memory: str | None, a
     if as_json:
         listed = [
             {
-                "name": one.name,
-                "pair": str(one.pair),
+                **_settings(store, one),
                 "segments": size,
                 "imports": [{**file._asdict(), "stored_at": file.stored_at.isoformat()} for file in files],
             }
@@ -77,6 +128,9 @@ def list_memories(workspace: Workspace, pair: Pair | None, memory: str | None, a
             for one, size, files in found
         ]
         print_table(("Memory", "Pair", "Import", "File", "Learned", "Segments"), sections, text_columns=5)
+        for one, _, _ in found:
+            if references_of(store, one) or language_model_of(store, one):
+                click.echo(_settings_line(store, one))
 
 
 @memory.command()
@@ -130,6 +184,12 @@ def forget(
         chosen = choose_memory(workspace, pair, memory)
         resolve_memory(store, chosen.pair, memory)  # Only `default` can be erased without being named.
         what = f"the memory {chosen} with its {counted(count_entries(store, chosen), 'segment')}"
+        readers = [
+            one.name
+            for one in stored_memories(store, chosen.pair)
+            if chosen.name in references_of(store, one)
+        ]
+        what += f", a reference of {', '.join(readers)}" if readers else ""
         erase = partial(forget_memory, store, chosen)
     if not (yes or _agrees(one_line(f"Erase {what}? This cannot be undone."))):
         raise click.ClickException("nothing was erased; answer y, or give --yes")
@@ -138,6 +198,23 @@ def forget(
         echo_json({"forgotten": count})
     else:
         click.echo(f"Erased {counted(count, 'segment')} from {chosen}.")
+
+
+def _from_anywhere(lm: str) -> str:
+    """The server may be started in another folder."""
+    if lm.lower() in ("auto", "none"):
+        return lm.lower()
+    return str(Path(lm).resolve()) if Path(lm).is_dir() else lm
+
+
+def _settings(store: Store, one: Memory) -> dict[str, object]:
+    references, lm = references_of(store, one), language_model_of(store, one)
+    return {"name": one.name, "pair": str(one.pair), "references": references, "lm": lm}
+
+
+def _settings_line(store: Store, one: Memory) -> str:
+    references, lm = references_of(store, one), language_model_of(store, one)
+    return one_line(f"{one} reads {', '.join(references) or 'no reference'}; language model: {lm or 'auto'}")
 
 
 def _agrees(question: str) -> bool:

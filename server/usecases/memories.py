@@ -36,6 +36,14 @@ def choose_memory(workspace: Workspace, pair: Pair | None, name: str | None) -> 
     return found[0]
 
 
+def choose_named(workspace: Workspace, pair: Pair | None, name: str) -> Memory:
+    """Like `choose_memory`, but `default` needs no entries yet if only one pair is in use."""
+    pairs = {memory.pair for memory in stored_memories(workspace.store)}
+    if pair is None and len(pairs) == 1:
+        [pair] = pairs
+    return choose_memory(workspace, pair, name)
+
+
 def find_import(
     workspace: Workspace, pair: Pair | None, name: str | None, import_id: int
 ) -> tuple[Memory, ImportSummary]:

@@ -1,6 +1,6 @@
 """One memory's entries as arrays, without their text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,8 +20,8 @@ _CHANCE_BITS = SIGNATURE_BITS * 9 / 8
 """Above the true number, so that paragraphs, which set every bit, still rank above sentences."""
 
 
-def _none(dtype: type, *shape: int) -> Any:
-    return field(default_factory=lambda: np.zeros((*shape, 0), dtype))
+def _empty(dtype: type, *shape: int) -> Callable[[], NDArray[Any]]:
+    return lambda: np.zeros((*shape, 0), dtype)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,17 +32,17 @@ class Index:
     """
 
     size: int = 0
-    ids: NDArray[np.int64] = _none(np.int64)
-    keys: NDArray[np.int64] = _none(np.int64)
-    dates: NDArray[np.int64] = _none(np.int64)
-    reviewed: NDArray[np.bool_] = _none(np.bool_)
-    signatures: NDArray[np.uint64] = _none(np.uint64, SIGNATURE_WORDS)
-    bit_counts: NDArray[np.float32] = _none(np.float32)
-    current: NDArray[np.bool_] = _none(np.bool_)
+    ids: NDArray[np.int64] = field(default_factory=_empty(np.int64))
+    keys: NDArray[np.int64] = field(default_factory=_empty(np.int64))
+    dates: NDArray[np.int64] = field(default_factory=_empty(np.int64))
+    reviewed: NDArray[np.bool_] = field(default_factory=_empty(np.bool_))
+    signatures: NDArray[np.uint64] = field(default_factory=_empty(np.uint64, SIGNATURE_WORDS))
+    bit_counts: NDArray[np.float32] = field(default_factory=_empty(np.float32))
+    current: NDArray[np.bool_] = field(default_factory=_empty(np.bool_))
     """Which rows have not been replaced. It has no spare room."""
-    postings: Postings = _none(np.uint64)
+    postings: Postings = field(default_factory=_empty(np.uint64))
     """Sorted numbers, each a term followed by a row that has it."""
-    recent_postings: Postings = _none(np.uint64)
+    recent_postings: Postings = field(default_factory=_empty(np.uint64))
     """Kept apart, so that a post-edit does not move all of the others."""
 
     def extended(self, chunks: Iterable[Sequence[Sequence[Any]]]) -> "Index":

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, delete, insert, literal, select, update
+from sqlalchemy import BigInteger, ColumnElement, Connection, delete, exists, insert, literal, select, update
 
+from lang.codes import Pair
 from tmx.errors import NotFound
 from tmx.segment import Segment
 from tmx.store.database import Store
 from tmx.store.entry import source_key
 from tmx.store.imports import bulk_change, sweep
-from tmx.store.memories import Memory, id_for_writing, raise_revision
-from tmx.store.tables import batches, entries, memories, suggestions, tombstones
+from tmx.store.memories import Memory, id_for_writing, of_pair, raise_revision
+from tmx.store.tables import batches, entries, memories, memory_references, suggestions, tombstones
 
 
 def forget_sources(store: Store, memory: Memory, sources: Sequence[Segment]) -> int:
@@ -72,10 +73,31 @@ def _hide(connection: Connection, memory_id: int, *which: ColumnElement[bool]) -
 
 
 def _bury(connection: Connection, memory_id: int, which: ColumnElement[bool]) -> int:
+    _drop_borrowed_suggestions(connection, memory_id, which)
     revision = literal(raise_revision(connection, memory_id), BigInteger)
     remains = select(entries.c.id, entries.c.memory_id, revision, entries.c.edit_id).where(which)
     buried = insert(tombstones).from_select(["entry_id", "memory_id", "revision", "edit_id"], remains)
     return connection.execute(buried.execution_options(preserve_rowcount=True)).rowcount
+
+
+def _drop_borrowed_suggestions(connection: Connection, memory_id: int, doomed: ColumnElement[bool]) -> None:
+    """A memory that reads this one, or once did, has kept copies of the translations that it showed."""
+    readers = select(memory_references.c.memory_id).where(memory_references.c.reference_id == memory_id)
+    pair = memories.c.source_lang, memories.c.target_lang
+    source_lang, target_lang = connection.execute(select(*pair).where(memories.c.id == memory_id)).one()
+    others = select(memories.c.id).where(of_pair(Pair(source_lang, target_lang)), memories.c.id != memory_id)
+    same_source = exists().where(entries.c.source_key == suggestions.c.source_key)
+    from_own_entry = same_source.where(
+        entries.c.memory_id == suggestions.c.memory_id, entries.c.target == suggestions.c.start
+    )
+    connection.execute(
+        delete(suggestions).where(
+            suggestions.c.memory_id.in_(others),
+            suggestions.c.memory_id.in_(readers) | (suggestions.c.start_origin == "memory"),
+            same_source.where(entries.c.memory_id == memory_id, doomed),
+            ~from_own_entry,
+        )
+    )
 
 
 def _drop_suggestions(connection: Connection, memory_id: int, *which: ColumnElement[bool]) -> int:

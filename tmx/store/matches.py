@@ -8,7 +8,7 @@ from sqlalchemy import select
 from tmx.segment import Segment
 from tmx.store.database import Store, chunks
 from tmx.store.entry import Entry, source_key
-from tmx.store.memories import Memory, id_of
+from tmx.store.memories import Memory, readable_from
 from tmx.store.rows import entry_of
 from tmx.store.tables import entries, visible_entries
 
@@ -24,12 +24,21 @@ class Lookup:
 
 
 def exact_matches(store: Store, memory: Memory, lookups: Sequence[Lookup]) -> list[Entry | None]:
+    """A reference answers only for a source that neither the memory nor an earlier reference has."""
+    found: dict[Lookup, Entry | None] = {}
+    for readable in readable_from(store, memory):
+        if unanswered := [lookup for lookup in lookups if found.get(lookup) is None]:
+            found.update(zip(unanswered, _matches_in(store, readable.id, unanswered), strict=True))
+    return [found.get(lookup) for lookup in lookups]
+
+
+def _matches_in(store: Store, memory_id: int, lookups: Sequence[Lookup]) -> list[Entry | None]:
     """The same place in the same document wins, then a reviewed entry, then the latest by its own date."""
     keys = [source_key(lookup.source) for lookup in lookups]
     candidates = (
         select(entries.c.id, entries.c.source_key, entries.c.document, entries.c.place)
         .select_from(visible_entries)
-        .where(entries.c.memory_id == id_of(memory))
+        .where(entries.c.memory_id == memory_id)
         .order_by(*CURRENT_LAST)
     )
     anywhere: dict[int, int] = {}

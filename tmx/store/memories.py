@@ -1,11 +1,22 @@
-"""Naming, finding and creating memories."""
+"""Naming, finding, creating and configuring memories."""
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, ScalarSelect, bindparam, insert, literal, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    ScalarSelect,
+    bindparam,
+    delete,
+    insert,
+    literal,
+    select,
+    update,
+)
 
 from lang.codes import Pair
 from tmx.errors import Conflict, InputError, NotFound
@@ -55,7 +66,12 @@ def readable_from(store: Store, memory: Memory) -> list[Readable]:
     return [Readable(Memory(memory.pair, row.name), row.id, row.revision) for row in rows]
 
 
+def references_of(store: Store, memory: Memory) -> list[str]:
+    return [readable.memory.name for readable in readable_from(store, memory)[1:]]
+
+
 def language_model_of(store: Store, memory: Memory) -> str | None:
+    """As the user gave it, so it may be `none` or `auto`. None where it has never been set."""
     with store.reading() as connection:
         return connection.scalar(select(memories.c.language_model).where(memories.c.id == id_of(memory)))
 
@@ -77,11 +93,11 @@ def resolve_memory(store: Store, pair: Pair, name: str | None) -> Memory:
         raise InputError(f"{pair} has several memories ({', '.join(names)}); name one with --memory")
     name = DEFAULT if name is None else _normal(name)
     if name not in names:
-        raise NotFound(f"{pair} has no memory {name!r}; see `tashih memory list` or `tashih memory create`")
+        raise _missing(pair, name)
     return Memory(pair, name)
 
 
-def create_memory(store: Store, pair: Pair, name: str) -> Memory:
+def create_memory(store: Store, pair: Pair, name: str, references: Sequence[str] = ()) -> Memory:
     memory = Memory(pair, _normal(name))
     if not (0 < len(memory.name) <= LONGEST_NAME and memory.name.isprintable()):
         raise InputError(f"a memory's name is 1 to {LONGEST_NAME} printable characters")
@@ -89,7 +105,20 @@ def create_memory(store: Store, pair: Pair, name: str) -> Memory:
         if connection.scalar(select(id_of(memory))) is not None:
             raise Conflict(f"the memory {memory} already exists")
         _insert(connection, memory)
+        _set_references(connection, memory, references)
     return memory
+
+
+def configure_memory(
+    store: Store, memory: Memory, references: Sequence[str] | None = None, language_model: str | None = None
+) -> None:
+    """What is None stays as it is."""
+    with store.writing() as connection:
+        if references is not None:
+            _set_references(connection, memory, references)
+        if language_model is not None:
+            own = memories.c.id == id_for_writing(connection, memory)
+            connection.execute(update(memories).where(own).values(language_model=language_model))
 
 
 def of_pair(pair: Pair) -> ColumnElement[bool]:
@@ -122,6 +151,24 @@ def _insert(connection: Connection, memory: Memory) -> int:
         source_lang=source, target_lang=target, name=memory.name, revision=0, created_at=datetime.now(UTC)
     )
     return connection.execute(added.returning(memories.c.id)).scalar_one()
+
+
+def _set_references(connection: Connection, memory: Memory, names: Sequence[str]) -> None:
+    memory_id = id_for_writing(connection, memory)
+    connection.execute(delete(memory_references).where(memory_references.c.memory_id == memory_id))
+    for position, name in enumerate(dict.fromkeys(map(_normal, names))):
+        if name == memory.name:
+            raise InputError(f"the memory {memory} cannot be its own reference")
+        try:
+            reference_id = id_for_writing(connection, Memory(memory.pair, name))
+        except NotFound:
+            raise _missing(memory.pair, name) from None
+        row = {"memory_id": memory_id, "position": position, "reference_id": reference_id}
+        connection.execute(insert(memory_references), row)
+
+
+def _missing(pair: Pair, name: str) -> NotFound:
+    return NotFound(f"{pair} has no memory {name!r}; see `tashih memory list` or `tashih memory create`")
 
 
 def _normal(name: str) -> str:

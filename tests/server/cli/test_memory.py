@@ -25,7 +25,31 @@ def test_a_table_is_learned_listed_exported_and_forgotten(tashih, tmp_path):
     assert (tmp_path / "out.tsv").read_text(encoding="utf-8") == content
     assert json.loads(tashih("memory", "forget", "--import", 1, "--yes", "--json").stdout) == {"forgotten": 1}
     listed = json.loads(tashih("memory", "list", "--json").stdout)
-    assert listed == {"memories": [{"name": "client", "pair": "tr-en", "segments": 0, "imports": []}]}
+    assert listed == {
+        "memories": [
+            {"name": "client", "pair": "tr-en", "references": [], "lm": None, "segments": 0, "imports": []}
+        ]
+    }
+
+
+def test_references_and_the_language_model_are_set_and_listed(tashih, tmp_path):
+    def run(*arguments):
+        return json.loads(tashih("memory", *arguments, "--json").stdout)
+
+    run("create", "arşiv", "--pair", "tr-en")
+    created = run("create", "client", "--pair", "tr-en", "--reference", "arşiv")
+    assert created["references"] == ["arşiv"]
+    both = ["client", "arşiv"]
+    assert run("set", "default", "--reference", both[0], "--reference", both[1])["references"] == both
+    (tmp_path / "bert").mkdir()
+    changed = run("set", "default", "--lm", "bert")
+    assert (changed["references"], changed["lm"]) == (both, str((tmp_path / "bert").resolve()))
+    assert run("set", "default", "--no-references")["references"] == []
+    assert run("set", "client", "--lm", "None")["lm"] == "none"
+    assert "client (tr-en) reads arşiv; language model: none" in tashih("memory", "list").stdout
+    asked = tashih("memory", "forget", "--all", "--memory", "arşiv", input="y\n").stderr
+    assert "a reference of client" in asked
+    assert [one["references"] for one in run("list")["memories"]] == [[], []]
 
 
 def test_forget_asks_first(sqlite, tashih):
