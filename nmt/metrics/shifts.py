@@ -9,8 +9,15 @@ from collections import Counter
 from rapidfuzz.distance import Levenshtein
 from sacrebleu.metrics.lib_ter import _BEAM_WIDTH, _MAX_SHIFT_CANDIDATES, BeamEditDistance, _shift
 
+MAX_SHIFTED_TOKENS = 1000
+"""Past this no shift is tried: the search grows with the square of the length, and mostly gives up anyway."""
+_MAX_BANDED_ROWS = 60_000
+"""Seconds of work. A dropped paragraph puts every candidate outside the band, which would take minutes."""
+
 
 def count_shifts_and_edits(words: list[str], goal: list[str]) -> int:
+    if max(len(words), len(goal)) > MAX_SHIFTED_TOKENS or set(words).isdisjoint(goal):
+        return Levenshtein.distance(words, goal)
     distance = _Distance(goal)
     # No reordering can mend the words that only one side has.
     floor = max(len(words), len(goal)) - (Counter(words) & Counter(goal)).total()
@@ -25,13 +32,14 @@ def count_shifts_and_edits(words: list[str], goal: list[str]) -> int:
 
 
 class _Distance:
-    """Stands in for BeamEditDistance. Exact for every candidate that can win its round."""
+    """Stands in for BeamEditDistance. Exact for every candidate that can win its round, while time lasts."""
 
     def __init__(self, goal: list[str]) -> None:
         self._goal = goal
         self._banded = BeamEditDistance(goal)
         self._current: list[str] = []
         self._best = 0
+        self._banded_rows = 0
 
     def begin_round(self, words: list[str]) -> int:
         self._current = words
@@ -43,6 +51,8 @@ class _Distance:
         if words is self._current:
             return self._banded(words)
         edits = Levenshtein.distance(words, self._goal)
+        if self._banded_rows > _MAX_BANDED_ROWS:
+            return len(words) + len(self._goal), ""
         if edits <= self._best:
             edits = self._exact(words, edits)
             self._best = min(self._best, edits)
@@ -53,4 +63,7 @@ class _Distance:
         slope = len(self._goal) / len(words)
         path = Levenshtein.opcodes(words, self._goal)
         inside = all(abs(step.dest_end - slope * step.src_end) < _BEAM_WIDTH - 1 for step in path)
-        return true_distance if inside else self._banded(words)[0]
+        if inside:
+            return true_distance
+        self._banded_rows += len(words)
+        return self._banded(words)[0]

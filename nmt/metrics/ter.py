@@ -40,9 +40,10 @@ def count_edits(start: str, final: str, tercom: bool = False) -> TerCounts:
     from nmt.metrics.shifts import count_shifts_and_edits
 
     hypothesis, reference = _tokens(start, final, tercom)
-    if set(hypothesis).isdisjoint(reference):
-        return TerCounts(max(len(hypothesis), len(reference)), len(reference))
-    return TerCounts(count_shifts_and_edits(hypothesis, reference), len(reference))
+    unchanged = hypothesis == reference
+    # sacrebleu tokenises the reference twice, which splits `'s` off before punctuation on that side alone.
+    reference = _tokenizer(tercom)(" ".join(reference)).split()
+    return TerCounts(0 if unchanged else count_shifts_and_edits(hypothesis, reference), len(reference))
 
 
 def is_quick(start: str, final: str) -> bool:
@@ -53,8 +54,7 @@ def is_quick(start: str, final: str) -> bool:
 def _tokens(start: str, final: str, tercom: bool) -> tuple[list[str], list[str]]:
     tokenize = _tokenizer(tercom)
     hypothesis, reference = (tokenize(unicodedata.normalize("NFC", text).rstrip()) for text in (start, final))
-    # sacrebleu tokenises the reference twice, and the second pass splits `'s` off before punctuation.
-    return hypothesis.split(), tokenize(reference).split()
+    return hypothesis.split(), reference.split()
 
 
 @cache

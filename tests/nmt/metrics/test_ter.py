@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sacrebleu.metrics import TER
 
+from nmt.metrics.shifts import MAX_SHIFTED_TOKENS
 from nmt.metrics.ter import QUICK_TOKENS, TerCounts, count_edits, is_quick
 
 
@@ -24,6 +25,7 @@ def by_sacrebleu(start, final, tercom=False):
         ("The data is sparse.", "The data are sparse.", 1, 5, 20),
         ("the data are sparse.", "The data are sparse.", 1, 5, 20),
         ("in 2020 we measured it", "we measured it in 2020", 1, 5, 20),
+        ("It is John's.", "It is  John's.", 0, 5, 0),
         ("c\u0327ay", "\u00e7ay", 0, 1, 0),
         ("one two three", "four", 3, 1, 300),
         ("", "two words", 2, 2, 100),
@@ -45,7 +47,19 @@ texts = st.lists(st.sampled_from([*"abcdA.,-1\n", " ", " ", " ", "'s", "&amp;"])
 
 @given(texts, texts, st.booleans())
 def test_equals_sacrebleu_on_short_texts(start, final, tercom):
-    assert count_edits(start, final, tercom) == by_sacrebleu(start, final, tercom)
+    theirs = by_sacrebleu(start, final, tercom)
+    tokenize = TER(case_sensitive=not tercom, normalized=not tercom).tokenizer
+    unchanged = tokenize(start.rstrip()) == tokenize(final.rstrip())
+    assert count_edits(start, final, tercom) == (
+        TerCounts(0, theirs.reference_length) if unchanged else theirs
+    )
+
+
+@pytest.mark.parametrize(("length", "edits"), [(MAX_SHIFTED_TOKENS, 1), (MAX_SHIFTED_TOKENS + 1, 2)])
+def test_a_very_long_text_is_scored_without_shifts(length, edits):
+    final = [f"w{n}" for n in range(length)]
+    start = [*final[1:9], final[0], *final[9:]]
+    assert count_edits(" ".join(start), " ".join(final)) == TerCounts(edits, length)
 
 
 @pytest.mark.parametrize("seed", range(12))
