@@ -27,8 +27,14 @@ def language_key(tag: str) -> str:
     return parsed.language if script == bare.maximize().script else f"{parsed.language}-{script}"
 
 
+@lru_cache(maxsize=1024)
+def regional_key(tag: str) -> str:
+    """The language key, and the region if the tag has one."""
+    return "-".join(filter(None, [language_key(tag), langcodes.Language.get(tag.strip()).territory]))
+
+
 class Pair(NamedTuple):
-    """Two language keys. Regions share a pair; scripts do not."""
+    """Two language keys. Regions share a pair, unless they are all that tells its sides apart."""
 
     source: str
     target: str
@@ -36,9 +42,12 @@ class Pair(NamedTuple):
     @classmethod
     def of(cls, source_tag: str, target_tag: str) -> Self:
         pair = cls(language_key(source_tag), language_key(target_tag))
-        if pair.source == pair.target:
+        if pair.source != pair.target:
+            return pair
+        regions = cls(regional_key(source_tag), regional_key(target_tag))
+        if regions.source == regions.target or pair.source in regions:
             raise LanguageError(f"{source_tag} and {target_tag} are the same language")
-        return pair
+        return regions
 
     @classmethod
     def parse(cls, text: str) -> Self:

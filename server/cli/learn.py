@@ -5,8 +5,14 @@ from pathlib import Path
 
 import click
 
-from lang.codes import split_pair
-from server.cli.options import INPUT_FILE, echo_json, json_option, memory_option, progress_bar
+from server.cli.options import (
+    INPUT_FILE,
+    echo_json,
+    json_option,
+    languages_option,
+    memory_option,
+    progress_bar,
+)
 from server.cli.report_text import counted, one_line
 from server.settings import Settings
 from server.usecases.learn import Learned, learn_files
@@ -27,14 +33,11 @@ _REASONS = {
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=INPUT_FILE)
-@click.option(
-    "--pair", metavar="SRC-TRG", help="Languages, such as tr-en or tr:en-GB, where a file leaves them open."
-)
+@languages_option
 @memory_option
 @json_option
-def learn(files: tuple[Path, ...], pair: str | None, memory: str | None, as_json: bool) -> None:
+def learn(files: tuple[Path, ...], languages: Languages | None, memory: str | None, as_json: bool) -> None:
     """Store post-edited XLIFF or PO, TMX, or TSV or CSV with columns source, target and optionally mt."""
-    languages = None if pair is None else Languages(*split_pair(pair))
     with closing(Workspace(Settings.from_environment())) as workspace, progress_bar() as progress:
         # Into a log goes only the outcome, so that a failure is one line.
         results = learn_files(workspace, files, languages, memory, progress if sys.stderr.isatty() else None)

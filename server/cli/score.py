@@ -2,11 +2,12 @@ from pathlib import Path
 
 import click
 
-from lang.codes import Pair
+from lang.codes import Pair, language_key
 from nmt.metrics.corpus import score_corpus
 from nmt.metrics.meteor import Meteor
 from nmt.metrics.wordnet import WordNet
 from server.cli.options import INPUT_FILE, echo_json, json_option, pair_option
+from tmx.documents.text import decode_text, split_lines
 from tmx.errors import InputError
 from tmx.segment import Segment
 
@@ -33,7 +34,7 @@ def score(
 
     METEOR stems words as English unless --pair names another target language.
     """
-    language = pair.target if pair else "en"
+    language = language_key(pair.target) if pair else "en"
     if wordnet and language != "en":
         raise InputError(f"--wordnet has English synonyms only, but the target language is {language}")
     candidates, references = _read_lines(hyp), _read_lines(ref)
@@ -68,18 +69,11 @@ def score(
 
 
 def _read_lines(path: Path) -> list[str]:
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        number = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {number}: not UTF-8; save the file as UTF-8") from error
-    if not text:
+    _, lines = split_lines(decode_text(path.read_bytes(), str(path)))
+    if not lines:
         raise InputError(f"{path}: the file is empty")
-    # Not splitlines(), which also cuts at separators that can stand inside a segment.
-    lines = text.removesuffix("\n").split("\n")
+    lines = [line.rstrip("\r\n") for line in lines]
     for number, line in enumerate(lines, 1):
-        if "\0" in line:
-            raise InputError(f"{path}, line {number}: a NUL character; save the file as UTF-8 text")
         if len(line) > MAX_LINE_CHARACTERS:
             raise InputError(
                 f"{path}, line {number}: over {MAX_LINE_CHARACTERS:,} characters; give one segment a line"

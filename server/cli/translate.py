@@ -8,22 +8,32 @@ from typing import BinaryIO
 
 import click
 
-from lang.codes import split_pair
 from nmt.engine.search import MAX_BEAM, SearchSettings
-from server.cli.options import OUTPUT_FILE, echo_json, json_option, memory_option, model_option, progress_bar
+from nmt.fusion.settings import FusionSettings
+from server.cli.options import (
+    OUTPUT_FILE,
+    echo_json,
+    gate_option,
+    json_option,
+    languages_option,
+    lm_option,
+    memory_option,
+    model_option,
+    progress_bar,
+)
 from server.models import COMMAND_BATCH_SCALE, Models
 from server.settings import Settings
-from server.usecases.learn_documents import _languages
 from server.usecases.translate import Offer
 from server.usecases.translate_document import FileJob, translate_document
 from server.workspace import Workspace
 from tmx.atomic import replacing
 from tmx.documents.document import Document, Unit
-from tmx.documents.reading import open_document, text_document
-from tmx.errors import InputError
-from tmx.exchange.languages import Languages
+from tmx.documents.reading import open_document
+from tmx.documents.text import TextDocument, decode_text
+from tmx.exchange.languages import Languages, languages_of
 
 _STANDARD_STREAM = Path("-")
+_STANDARD_INPUT = "standard input"
 
 
 @click.command()
@@ -31,18 +41,28 @@ _STANDARD_STREAM = Path("-")
     "source", metavar="IN", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 )
 @click.option("-o", "--output", type=OUTPUT_FILE, help="Write here instead of to standard output.")
-@click.option("--pair", metavar="SRC-TRG")
+@languages_option
 @memory_option
 @model_option
-@click.option("--beam", type=click.IntRange(1, MAX_BEAM), default=SearchSettings.beam, show_default=True)
-@click.option("--plain", is_flag=True, help="The base model alone, without the memory.")
+@lm_option
+@gate_option
+@click.option(
+    "--beam",
+    type=click.IntRange(1, MAX_BEAM),
+    default=SearchSettings.beam,
+    show_default=True,
+    help="How many translations the search keeps.",
+)
+@click.option("--plain", is_flag=True, help="The base model alone: no memory, gate or language model.")
 @json_option
 def translate(
     source: Path,
     output: Path | None,
-    pair: str | None,
+    languages: Languages | None,
     memory: str | None,
     model: str | None,
+    lm: str | None,
+    gate: str,
     beam: int,
     plain: bool,
     as_json: bool,
@@ -52,18 +72,18 @@ def translate(
     IN may be - for text on standard input.
     """
     document = _read(source)
-    languages = _languages(
-        source, document.source_lang, document.target_lang, Languages(*split_pair(pair)) if pair else None
+    languages = languages_of(
+        document, _STANDARD_INPUT if source == _STANDARD_STREAM else str(source), languages
     )
     job = FileJob(document, source.name, languages, memory, plain)
     settings = Settings.from_environment()
+    search = SearchSettings(beam, batch_scale=COMMAND_BATCH_SCALE)
+    fusion = None if plain else FusionSettings(gate, lm)
     with (
         _destination(output, as_json) as stream,
         progress_bar() as progress,
         closing(Workspace(settings)) as workspace,
-        closing(
-            Models(settings, model, progress, SearchSettings(beam, batch_scale=COMMAND_BATCH_SCALE))
-        ) as models,
+        closing(Models(settings, model, progress, search, fusion)) as models,
     ):
         filled = translate_document(
             workspace,
@@ -78,10 +98,7 @@ def translate(
 def _read(source: Path) -> Document:
     if source != _STANDARD_STREAM:
         return open_document(source)
-    try:
-        return text_document(sys.stdin.buffer.read().decode())
-    except UnicodeDecodeError as error:
-        raise InputError(f"standard input, byte {error.start}: not UTF-8 text") from error
+    return TextDocument(decode_text(sys.stdin.buffer.read(), _STANDARD_INPUT))
 
 
 @contextmanager

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
+from server.usecases.learn_recut import recut_suggestions
 from tmx.documents.document import Status, Suggestion, Unit
 from tmx.documents.reading import open_document
-from tmx.errors import InputError
-from tmx.exchange.languages import Languages, key_if_known
+from tmx.exchange.languages import Languages, languages_of
 from tmx.store.database import Store
 from tmx.store.entry import Entry, Skip, folded, parse_time
 from tmx.store.memories import Memory
@@ -22,7 +22,7 @@ class EditedDocument:
         document = open_document(path)
         self._file_name = path.name
         self._units = document.units
-        self._languages = _languages(path, document.source_lang, document.target_lang, wanted)
+        self._languages = languages_of(document, str(path), wanted)
         self.pair = self._languages.pair
         self.size = len(self._units)
         named = all(unit.document for unit in self._units)
@@ -30,7 +30,9 @@ class EditedDocument:
 
     def judge(self, store: Store, memory: Memory, now: datetime) -> Iterator[Entry | Skip]:
         found = histories(store, memory, [unit.source for unit in self._units])
-        return (self._judge(unit, history, now) for unit, history in zip(self._units, found, strict=True))
+        recut = recut_suggestions(store, memory, self._units, found)
+        for index, (unit, history) in enumerate(zip(self._units, found, strict=True)):
+            yield Skip.UNTOUCHED if index in recut else self._judge(unit, history, now)
 
     def _judge(self, unit: Unit, history: History, now: datetime) -> Entry | Skip:
         if unit.status in _NEVER_LEARNED:
@@ -66,19 +68,3 @@ def _same_suggestion(unit: Unit, text: str, history: History) -> Suggestion | No
         # Where the file shows that the editor began with something else, a match is their own earlier work.
         return None if unit.shown and own.origin == "memory" else own
     return Suggestion(unit.target, "mt") if unit.target and text in history.elsewhere else None
-
-
-def _languages(path: Path, source: str | None, target: str | None, wanted: Languages | None) -> Languages:
-    """The file's own tags where they name languages, else those of --pair."""
-    source_key, target_key = key_if_known(source), key_if_known(target)
-    stated = f"{source or 'an unnamed language'} to {target or 'an unnamed language'}"
-    if wanted:
-        pair = wanted.pair
-        if source_key not in (None, pair.source) or target_key not in (None, pair.target):
-            raise InputError(f"{path}: the file is from {stated}, not {pair}")
-        return Languages((source_key and source) or wanted.source, (target_key and target) or wanted.target)
-    if not (source and source_key and target and target_key):
-        raise InputError(f"{path}: the file is from {stated}; name both with --pair, such as --pair tr-en")
-    if source_key == target_key:
-        raise InputError(f"{path}: a memory needs two languages, and the file is from {stated}")
-    return Languages(source, target)

@@ -1,12 +1,14 @@
 """Pre-translating a file."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from lang.codes import Pair
 from server.models import Models
 from server.usecases.translate import Offer, Recalled, SegmentRequest, recall, record_offers, suggest
 from server.workspace import Workspace
 from tmx.documents.document import Document, Status, Unit
+from tmx.documents.placeholders import keeps_placeholders, placeholders_as_tags, placeholders_as_text
 from tmx.documents.text import TextDocument
 from tmx.exchange.languages import Languages
 from tmx.store.memories import resolve_memory
@@ -43,9 +45,28 @@ def translate_document(
     ]
     recalled = recall(workspace, memory, requests) if memory and not job.plain else [Recalled()] * len(units)
     offers = suggest(models, pair, requests, recalled, progress)
+    if document.has_placeholders:
+        _mend_placeholders(models, pair, requests, offers)
     for unit, offer in zip(units, offers, strict=True):
         document.fill(unit, offer.suggestion)
     deliver(document.to_bytes(job.languages.target))
     if memory and comes_back:
         record_offers(workspace, memory, requests, offers)
     return list(zip(units, offers, strict=True))
+
+
+def _mend_placeholders(
+    models: Models, pair: Pair, requests: list[SegmentRequest], offers: list[Offer]
+) -> None:
+    """The model does best when it reads them as text, so they become tags only where it spoils one."""
+    spoiled = [
+        index
+        for index, (request, offer) in enumerate(zip(requests, offers, strict=True))
+        if offer.suggestion.origin == "mt" and not keeps_placeholders(request.source, offer.suggestion.target)
+    ]
+    again = [SegmentRequest(placeholders_as_tags(requests[index].source)) for index in spoiled]
+    for index, offer in zip(spoiled, suggest(models, pair, again, [Recalled()] * len(again)), strict=True):
+        mended = replace(offer.suggestion, target=placeholders_as_text(offer.suggestion.target))
+        offers[index] = Offer(
+            mended, [*offer.warnings, "The placeholders were put back; check their places."]
+        )

@@ -28,11 +28,17 @@ def test_a_pair_as_people_type_it(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "tr", "tr-", "tr-tr", "en-GB-en-US", "tr-en-de", "turkish-english", "xx-en"]
+    "text", ["", "tr", "tr-", "tr-tr", "tr-TR:tur_tr", "tr-tr_TR", "tr-en-de", "turkish-english", "xx-en"]
 )
 def test_what_is_not_a_pair(text):
     with pytest.raises(LanguageError):
         Pair.parse(text)
+
+
+@pytest.mark.parametrize("text", ["en-US-en-GB", "EN-US:eng-gb", "en_US-en_GB"])
+def test_two_regions_of_one_language_are_a_pair(text):
+    pair = Pair.parse(text)
+    assert pair == Pair.parse(str(pair)) == ("en-US", "en-GB")
 
 
 def test_english_names():

@@ -58,6 +58,8 @@ class Document(Protocol):
     target_lang: str | None
     assumed_source_lang: str | None
     """The format's convention (English for PO), for when neither the file nor the user names a source."""
+    has_placeholders: bool
+    """Whether `%s` and `{name}` in its text are a program's."""
     units: list[Unit]
     """As they were read: `fill` does not change them."""
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from translate.storage import poparser, pypo
 
-from tmx.documents.text import read_text, split_lines
+from tmx.documents.text import decode_text, split_lines
 from tmx.errors import InputError
 
 _CHARSET = re.compile(
@@ -19,8 +19,9 @@ _ENTRY_START = re.compile(r'msgid\s*"')
 class PoFile:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._charset = _declared_charset(path)
-        self._bom, self._lines = split_lines(read_text(path, self._charset))
+        content = path.read_bytes()
+        self._charset = _declared_charset(path, content)
+        self._bom, self._lines = split_lines(decode_text(content, str(path), self._charset))
         self._newline = "\r\n" if self._lines and self._lines[0].endswith("\r\n") else "\n"
         self._store = pypo.pofile(noheader=True)
         self._parse([line.strip() for line in self._lines])
@@ -96,8 +97,7 @@ def _start(entry: pypo.pounit) -> int:
     return (entry.line_number or 1) - 1
 
 
-def _declared_charset(path: Path) -> str:
-    content = path.read_bytes()
+def _declared_charset(path: Path, content: bytes) -> str:
     found = _CHARSET.search(content.decode("latin-1"))
     if found is None or found[1] == "CHARSET" or content.startswith(codecs.BOM_UTF8):
         return "UTF-8"

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tmx.documents.document import Document
-from tmx.documents.text import TextDocument, read_text
+from tmx.documents.text import TextDocument, decode_text
 from tmx.errors import InputError
 
 MAX_BYTES = 200_000_000
@@ -33,8 +33,4 @@ def open_document(path: Path) -> Document:
         from tmx.documents.po import PoDocument
 
         return PoDocument(path)
-    return TextDocument(read_text(path))
-
-
-def text_document(text: str) -> Document:
-    return TextDocument(text)
+    return TextDocument(decode_text(path.read_bytes(), str(path)))

@@ -1,7 +1,6 @@
 """Plain text, one segment a line."""
 
 import re
-from pathlib import Path
 
 from tmx.documents.document import Status, Suggestion, Unit
 from tmx.errors import InputError
@@ -12,17 +11,16 @@ BOM = "\ufeff"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
-def read_text(path: Path, encoding: str = "UTF-8") -> str:
-    """The file's text, with its byte order mark and line ends."""
-    content = path.read_bytes()
+def decode_text(content: bytes, name: str, encoding: str = "UTF-8") -> str:
+    """The text, with its byte order mark and line ends."""
     try:
         text = content.decode(encoding)
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: not {encoding} text; save it as {encoding}") from error
+        raise InputError(f"{name}, line {line}: not {encoding} text; save it as {encoding}") from error
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise InputError(f"{path}, line {line}: not {encoding} text, since it holds a NUL byte")
+        raise InputError(f"{name}, line {line}: not {encoding} text, since it holds a NUL byte")
     return text
 
 
@@ -37,6 +35,7 @@ class TextDocument:
     source_lang: str | None = None
     target_lang: str | None = None
     assumed_source_lang: str | None = None
+    has_placeholders = False
 
     def __init__(self, text: str) -> None:
         self._bom, self._lines = split_lines(text)

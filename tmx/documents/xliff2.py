@@ -29,6 +29,7 @@ _DATA_REFERENCES = ("dataRef", "dataRefStart", "dataRefEnd")
 
 class Xliff2Document:
     assumed_source_lang: str | None = None
+    has_placeholders = False
 
     def __init__(self, xml: XmlFile) -> None:
         self._xml = xml

@@ -1,14 +1,13 @@
 """Reading TMX 1.1 to 1.4, streamed."""
 
 from collections.abc import Iterator
-from itertools import permutations
 from pathlib import Path
 
 from lxml import etree
 
-from lang.codes import Pair
+from lang.codes import Pair, language_key, regional_key
 from tmx.errors import InputError
-from tmx.exchange.languages import Languages, key_if_known
+from tmx.exchange.languages import Languages, fits, key_if_known
 from tmx.exchange.tmx_markup import XML_LANG, name_of
 from tmx.exchange.tmx_properties import apply_own_properties, is_unedited_mt, last_change, read_properties
 from tmx.exchange.tmx_segments import SegmentReader
@@ -29,8 +28,8 @@ class TmxFile:
         self._wanted = wanted
         self._header: dict[str, str] = {}
         self._tags: set[str] = set()
-        self._source_keys: set[str | None] = set()
-        self._combinations: set[frozenset[str | None]] = set()
+        self._source_tags: set[str] = set()
+        self._combinations: set[frozenset[str]] = set()
         self.size = 0
         self._survey()
         self.pair = self._check(wanted.pair) if wanted else self._only_pair()
@@ -57,27 +56,26 @@ class TmxFile:
             tags = [_language(variant) for variant in element.iterchildren("{*}tuv")]
             self.size += 1
             self._tags.update(tags)
-            self._combinations.add(frozenset(map(key_if_known, tags)))
-            self._source_keys.add(key_if_known(self._source_language(element)))
+            self._combinations.add(frozenset(tags))
+            self._source_tags.add(self._source_language(element))
         if not (self._header or self._tags):
             raise InputError(f"{self._path}: not a TMX file: it has no <header> and no <tu>")
 
     def _check(self, pair: Pair) -> Pair:
-        if self._tags and not any(keys.issuperset(pair) for keys in self._combinations):
+        has_pair = (all(any(fits(tag, side) for tag in tags) for side in pair) for tags in self._combinations)
+        if self._tags and not any(has_pair):
             raise InputError(f"{self._path}: no unit is in {pair}; the file has {self._listed()}")
         return pair
 
     def _only_pair(self) -> Pair:
-        keys = {key for key in map(key_if_known, self._tags) if key}
-        if len(keys) == 2:
-            sources = self._source_keys - {None}
-            for source, target in permutations(keys):
-                if sources == {source}:
-                    return Pair(source, target)
-        if len(keys) == 1 and len(self._tags) > 1:
-            raise InputError(
-                f"{self._path}: a memory needs two languages, and the file has only {self._listed()}"
-            )
+        tags, source_tags = (list(filter(key_if_known, tags)) for tags in (self._tags, self._source_tags))
+        one_language = len(set(map(language_key, tags))) == 1
+        key_of = regional_key if one_language else language_key
+        keys, sources = set(map(key_of, tags)), set(map(key_of, source_tags))
+        if one_language and len(keys - {language_key(tags[0])}) < 2:
+            raise InputError(f"{self._path}: a memory needs two languages, and it has only {self._listed()}")
+        if len(keys) == 2 and len(sources) == 1 and sources < keys:
+            return Pair(*sources, *keys - sources)
         raise InputError(f"{self._path}: the file has {self._listed()}; say which pair to learn with --pair")
 
     def _listed(self) -> str:
@@ -141,7 +139,7 @@ def _language(variant: etree._Element) -> str:
 
 def _choose(variants: list[tuple[str, etree._Element]], key: str, *preferred: str) -> list[etree._Element]:
     """The variants in a language; only those of a preferred region, where there are any."""
-    fitting = [(tag, variant) for tag, variant in variants if key_if_known(tag) == key]
+    fitting = [(tag, variant) for tag, variant in variants if fits(tag, key)]
     for region in preferred if len(fitting) > 1 else ():
         spelled = region.replace("_", "-").lower()
         exact = [variant for tag, variant in fitting if tag.replace("_", "-").lower() == spelled]

@@ -47,7 +47,7 @@ def test_tercom_ignores_case_and_keeps_tokens(score):
         ("one\ntwo\n", [], "hyp.txt has 2 lines but ref.txt has 1"),
         ("", [], "hyp.txt: the file is empty"),
         ("one\nçay".encode("cp1254"), [], "hyp.txt, line 2: not UTF-8"),
-        ("one".encode("utf-16-le"), [], "hyp.txt, line 1: a NUL"),
+        ("one".encode("utf-16-le"), [], "hyp.txt, line 1: not UTF-8 text, since it holds a NUL"),
         ("word " * 5000, [], "hyp.txt, line 1: over 20,000 characters"),
         ("one", ["--wordnet", "."], "index.noun"),
         ("one", ["--wordnet", ".", "--pair", "en-de"], "English synonyms only"),

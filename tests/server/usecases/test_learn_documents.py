@@ -111,6 +111,44 @@ def test_a_filled_file_carries_its_starting_text(sqlite, tmp_path, ending, write
     assert [(ter_of(entry.effort), entry.start.engine) for entry in log(sqlite)] == [(25, "model-1")]
 
 
+def units(*pairs):
+    body = "".join(
+        f'<trans-unit id="{n}"><source>{source}</source><target>{target}</target></trans-unit>'
+        for n, (source, target) in enumerate(pairs)
+    )
+    return f'<xliff version="1.2"><file original="paper"><body>{body}</body></file></xliff>'
+
+
+@pytest.mark.parametrize(
+    ("shown", "returned", "learned"),
+    [
+        ([("Bir.", "One."), ("İki.", "Two.")], [("Bir. İki.", "One. Two.")], []),
+        ([("Bir.", "One."), ("İki.", "Two.")], [("Bir.İki.", "One.Two.")], []),
+        ([("Bir.", "One."), ("İki.", "Two.")], [("Bir. İki.", "One, two.")], ["One, two."]),
+        ([("Bir. İki.", "One. Two.")], [("Bir.", "One."), ("İki.", "Two.")], []),
+        ([("bir ve iki", "one and two")], [("bir ve", "one and"), ("iki", "two")], []),
+        ([("Bir. İki.", "One. Two.")], [("Bir.", "One."), ("İki.", "Second.")], ["Second."]),
+        ([("Bir. İki.", "One. Two.")], [("Bir.", "One."), ("İki.", "Two."), ("Tek.", "One.")], ["One."]),
+    ],
+)
+def test_mt_is_known_again_after_a_tool_has_split_or_joined_it(sqlite, tmp_path, shown, returned, learned):
+    for source, target in shown:
+        show(sqlite, source, target)
+    learn(sqlite, tmp_path / "a.xlf", units(*returned))
+    assert [str(entry.target) for entry in log(sqlite)] == learned
+
+
+def test_mt_is_known_again_after_a_tool_has_segmented_a_paragraph(sqlite, tmp_path):
+    sources, targets = ([f"{word} {n}." for n in range(12)] for word in ("Cümle", "Sentence"))
+    show(sqlite, " ".join(sources), " ".join(targets))
+    source, target = (
+        " ".join(f'<mrk mtype="seg" mid="{n}">{text}</mrk>' for n, text in enumerate(side))
+        for side in (sources, targets)
+    )
+    content = units(("", target)).replace("</source>", f"</source><seg-source>{source}</seg-source>")
+    assert learn(sqlite, tmp_path / "a.xlf", content).skipped == {Skip.UNTOUCHED: 12}
+
+
 def test_a_wrong_pair_is_refused_before_a_database_exists(sqlite, home, tmp_path):
     with pytest.raises(InputError, match="from tr-TR to en-GB, not en-tr"):
         learn(sqlite, tmp_path / "a.xlf", xliff(EDITED), Languages("en", "tr"))

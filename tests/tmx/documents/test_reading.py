@@ -2,6 +2,7 @@ import pytest
 
 from tmx.documents import reading
 from tmx.documents.document import Status
+from tmx.documents.text import TextDocument
 from tmx.errors import InputError
 
 
@@ -13,7 +14,7 @@ def test_text_keeps_its_lines_and_their_ends(filled):
 
 
 def test_text_has_tags_as_omegat_writes_them():
-    line, blank = reading.text_document("a <b0>b</b0> < c\n\n").units
+    line, blank = TextDocument("a <b0>b</b0> < c\n\n").units
     assert (line.source.text, len(line.source.tags), line.place) == ("a b < c", 2, "1")
     assert (line.status, blank.status) == (Status.EMPTY, Status.LOCKED)
 

@@ -1,15 +1,14 @@
 """Whatever is filled in is read back, and nothing else changes."""
 
 import json
-from functools import cache
 from itertools import count
 from xml.sax.saxutils import escape
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from lxml import etree
 
+from tests.xliff_checks import all_but_translations, assert_only_translations_changed, without_targets
 from tmx.documents.document import Status, Suggestion
 from tmx.errors import InputError
 from tmx.segment import Segment, Tag, TagKind
@@ -80,65 +79,14 @@ def test_po_gives_back_what_was_filled(opened, filled, source, target):
     )
 
 
-class LocalSchemas(etree.Resolver):
-    def __init__(self, folder):
-        self.xml = folder / "xliff-2.0/informativeCopiesOf3rdPartySchemas/w3c/xml.xsd"
-
-    def resolve(self, url, public_id, context):
-        return self.resolve_filename(str(self.xml), context) if url.endswith("/xml.xsd") else None
-
-
-@cache
-def schemas(folder):
-    parser = etree.XMLParser()
-    parser.resolvers.add(LocalSchemas(folder))
-    names = [
-        "xliff-1.2/xliff-core-1.2-strict.xsd",
-        "xliff-1.2/xliff-core-1.2-transitional.xsd",
-        "xliff-2.0/xliff_core_2.0.xsd",
-        "xliff-2.0/modules/matches.xsd",
-        "xliff-2.2/matches.xsd",
-    ]
-    return [etree.XMLSchema(etree.parse(folder / name, parser)) for name in names]
-
-
-def all_but_translations(content):
-    root = etree.fromstring(content)
-    etree.strip_elements(root, "{*}target", with_tail=False)
-    for node in root.xpath("//*[starts-with(@origin, 'tashih:')]"):
-        node.tag = "ours"
-    etree.strip_elements(root, "ours", with_tail=False)
-    marks = {"approved", "state", "subState", "{MQXliff}status", "trgLang", "target-language"}
-    own_marks = {"segment": {"id"}, "seg": {"conf", "origin", "origin-system", "percent"}}
-    found = []
-    for node in root.iter():
-        name = str(node.tag).rpartition("}")[2]
-        attributes = {
-            key: value for key, value in node.items() if key not in marks | own_marks.get(name, set())
-        }
-        if name != "matches":
-            found.append((node.tag, attributes, (node.text or "").strip(), (node.tail or "").strip()))
-    return found
-
-
 @pytest.mark.parametrize("emptied", [False, True])
 @pytest.mark.parametrize("kind", ["xliff1", "xliff2", "sdlxliff", "mqxliff"])
 def test_other_tools_files(shared, opened, filled, stand_in, kind, emptied):
     checked = 0
     for path in sorted((shared / "formats/valid" / kind).iterdir()):
-        content = path.read_bytes()
-        if emptied:
-            tree = etree.parse(path)
-            for target in tree.xpath(
-                "//*[local-name()='target'][not(contains('alt-trans match', local-name(..)))]"
-            ):
-                target.getparent().remove(target)
-            content = etree.tostring(tree)
+        content = without_targets(path) if emptied else path.read_bytes()
         output = filled(content)
-        assert all_but_translations(output) == all_but_translations(content), path
-        for schema in schemas(shared / "formats/schemas"):
-            if schema.validate(etree.fromstring(content)):
-                assert schema.validate(etree.fromstring(output)), (path, schema.error_log)
+        assert_only_translations_changed(shared, path, content, output)
         for before, after in zip(opened(content).units, opened(output).units, strict=True):
             assert (after.place, after.source) == (before.place, before.source), path
             if before.status is Status.EMPTY:

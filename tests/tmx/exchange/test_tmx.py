@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
-from server.usecases.learn import learn_files
 from server.usecases.memories import export_memory
 from tests.memory_helpers import PAIR, TR_EN, current, learn, log, send, show, table, tmx, tu
 from tmx.errors import InputError
@@ -81,6 +80,15 @@ def test_an_open_or_wrong_pair_is_refused_with_the_languages(read):
         read("<html/>", TR_EN)
 
 
+def test_two_regions_of_one_language_are_a_pair(read):
+    [entry] = read(multilingual("en-gb", "EN-US", source="en-us"))
+    assert (entry.source_tag, entry.target_tag) == ("EN-US", "en-gb")
+    [entry] = read(multilingual("en-GB", "tr", "en-US"), Languages("en-GB", "en-US"))
+    assert (entry.source_tag, entry.target_tag) == ("en-GB", "en-US")
+    with pytest.raises(InputError, match="needs two languages"):
+        read(multilingual("tr-TR", "tr", source="tr"))
+
+
 def test_regions_are_all_learned_unless_one_is_asked_for(read):
     content = multilingual("en-US", "tr", "en-GB")
     assert [entry.target_tag for entry in read(content, TR_EN)] == ["en-GB", "en-US"]
@@ -145,17 +153,14 @@ def test_an_export_passes_the_dtd(mixed_memory, tmp_path, dtd):
 
 
 def test_every_sample_is_learned_once_and_exported_whole(sqlite, shared, tmp_path, dtd):
-    one_language = []
     for path in sorted((shared / "formats" / "valid" / "tmx").iterdir()):
         variants = etree.parse(path).iter("tuv")
         tags = (tag for variant in variants for name, tag in variant.items() if name.endswith("lang"))
         found = [language for language, _ in Counter(tag[:2].lower() for tag in tags).most_common(2)]
-        if len(found) == 1:
-            with pytest.raises(InputError, match="needs two languages"):
-                learn_files(sqlite, [path])
-            one_language.append(path)
-            continue
-        languages, out = Languages(*found), tmp_path / path.name
+        languages, out = (
+            Languages(*found) if len(found) > 1 else Languages("en-US", "en-GB"),
+            tmp_path / path.name,
+        )
         first, second = (create_memory(sqlite.store, languages.pair, f"{path.stem} {n}") for n in (1, 2))
         assert learn(sqlite, path, None, languages, first.name).stored.added > 0, path.name
         assert learn(sqlite, path, None, languages, first.name).stored.added == 0, path.name
@@ -163,4 +168,3 @@ def test_every_sample_is_learned_once_and_exported_whole(sqlite, shared, tmp_pat
         assert dtd.validate(etree.parse(out)), (path.name, dtd.error_log)
         learn(sqlite, out, None, None, second.name)
         assert list(all_entries(sqlite.store, second)) == list(all_entries(sqlite.store, first)), path.name
-    assert len(one_language) == 2
