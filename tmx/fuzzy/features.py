@@ -16,6 +16,7 @@ from tmx.store.entry import Entry, in_utc, standing
 SIGNATURE_BITS = 256
 SIGNATURE_WORDS = SIGNATURE_BITS // 64
 RECORD = np.dtype([("key", "<i8"), ("date", "<i8"), ("reviewed", "?"), ("signature", "<u8", SIGNATURE_WORDS)])
+"""How a search record begins. The rest of it is the folded source, in UTF-8."""
 TERM = np.dtype("<u4")
 
 _PAIR = 1 << 31
@@ -52,6 +53,8 @@ def search_columns(entry: Entry, key: int) -> dict[str, Any]:
     words = stem_terms(folded)
     terms = {*words, *(pair_term(*pair) for pair in pairwise(words))}
     return {
-        "search_record": struct.pack("<qq?", key, date, reviewed) + signature_of(folded).tobytes(),
+        "search_record": struct.pack("<qq?", key, date, reviewed)
+        + signature_of(folded).tobytes()
+        + folded.encode(errors="replace"),
         "search_terms": struct.pack(f"<{len(terms)}I", *terms),
     }

@@ -1,4 +1,4 @@
-"""One memory's entries as arrays, without their text."""
+"""One memory's entries as arrays."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -38,6 +38,7 @@ class Index:
     reviewed: NDArray[np.bool_] = field(default_factory=_empty(np.bool_))
     signatures: NDArray[np.uint64] = field(default_factory=_empty(np.uint64, SIGNATURE_WORDS))
     bit_counts: NDArray[np.float32] = field(default_factory=_empty(np.float32))
+    records: NDArray[np.object_] = field(default_factory=_empty(np.object_))
     current: NDArray[np.bool_] = field(default_factory=_empty(np.bool_))
     """Which rows have not been replaced. It has no spare room."""
     postings: Postings = field(default_factory=_empty(np.uint64))
@@ -47,18 +48,19 @@ class Index:
 
     def extended(self, chunks: Iterable[Sequence[Sequence[Any]]]) -> "Index":
         """With rows of an id, a search record and search terms."""
-        id_parts, record_parts, posting_parts = [], [], [self.recent_postings]
+        id_parts, field_parts, record_parts, posting_parts = [], [], [], [self.recent_postings]
         size = self.size
         for chunk in chunks:
             some_ids, some_records, terms = zip(*chunk, strict=True)
             id_parts.append(np.array(some_ids))
-            record_parts.append(b"".join(some_records))
+            field_parts.append(np.array(some_records, f"S{RECORD.itemsize}"))
+            record_parts.append(np.array(some_records, object))
             posting_parts.append(_postings(terms, size))
             size += len(chunk)
         if size == self.size:
             return self
-        records = np.frombuffer(b"".join(record_parts), RECORD)
-        signatures = records["signature"].T
+        fields = np.concatenate(field_parts).view(RECORD)
+        signatures = fields["signature"].T
         postings, recent = self.postings, np.concatenate(posting_parts)
         del posting_parts
         recent.sort()
@@ -67,12 +69,13 @@ class Index:
         index = Index(
             size,
             self._appended(self.ids, np.concatenate(id_parts)),
-            self._appended(self.keys, records["key"]),
-            self._appended(self.dates, records["date"]),
-            self._appended(self.reviewed, records["reviewed"]),
+            self._appended(self.keys, fields["key"]),
+            self._appended(self.dates, fields["date"]),
+            self._appended(self.reviewed, fields["reviewed"]),
             self._appended(self.signatures, signatures),
             self._appended(self.bit_counts, np.bitwise_count(signatures).sum(axis=0)),
-            np.concatenate([self.current, np.ones(len(records), bool)]),
+            self._appended(self.records, np.concatenate(record_parts)),
+            np.concatenate([self.current, np.ones(len(fields), bool)]),
             postings,
             recent,
         )
@@ -98,6 +101,9 @@ class Index:
                 rows, scores = rows[kept], scores[kept]
                 floor = scores.min()
         return rows
+
+    def folded_sources(self, rows: Rows) -> list[str]:
+        return [record[RECORD.itemsize :].decode() for record in self.records[rows]]
 
     def with_terms(self, terms: Sequence[int]) -> list[list[Postings]]:
         """For each term, the postings of all rows that have it, current or not."""

@@ -13,7 +13,7 @@ from tmx.fuzzy.index import Index
 from tmx.segment import Segment
 from tmx.store.database import Store
 from tmx.store.memories import Memory, Readable, readable_from
-from tmx.store.searching import changes_since, pairs_by_id, sources_by_id
+from tmx.store.searching import changes_since, pairs_by_id
 
 FUZZY_MATCHES = 8
 WORD_MATCHES = 12
@@ -22,7 +22,6 @@ LOWEST_FUZZY_SCORE = 40
 SENTENCE_WORDS = 40
 """A longer text gets more matches, in proportion."""
 SHORTLIST = 500
-_MOST_CACHED_SOURCES = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +43,6 @@ class _View:
     name: str = ""
     revision: int = 0
     index: Index = field(default_factory=Index)
-    sources: dict[int, str] = field(default_factory=dict)
-    """Folded, by entry id: those that searches have read lately."""
 
 
 @dataclass(slots=True)
@@ -70,7 +67,7 @@ class Matcher:
         folded = [comparable(text) for text in texts]
         hits = [self._search(views, text) if text else [] for text in folded]
         ids = {hit: int(views[hit.tier].index.ids[hit.row]) for found in hits for hit in found}
-        pairs = pairs_by_id(self._store, list(ids.values()))
+        pairs = pairs_by_id(self._store, set(ids.values()))
 
         def match(text: str, hit: Hit) -> Match:
             source, target = pairs[ids[hit]]
@@ -117,7 +114,7 @@ class Matcher:
                     if changes.from_start:
                         follower.view = _View()
                     index = follower.view.index.extended(changes.rows)
-                follower.view = _View(readable.memory.name, changes.revision, index, follower.view.sources)
+                follower.view = _View(readable.memory.name, changes.revision, index)
             return follower.view
 
     def _search(self, views: Sequence[_View], folded: str) -> list[Hit]:
@@ -134,7 +131,7 @@ class Matcher:
         for tier, view in enumerate(views):
             index = view.index
             rows = index.resembling(signature, SHORTLIST)
-            sources = self._sources(view, index.ids[rows].tolist())
+            sources = index.folded_sources(rows)
             [scores] = process.cdist([folded], sources, score_cutoff=LOWEST_FUZZY_SCORE, dtype=np.float64)
             ranked = np.lexsort((index.ids[rows], index.dates[rows], scores))[::-1]
             # Twice as many, for those whose source an earlier memory has too.
@@ -148,15 +145,6 @@ class Matcher:
             ]
         # The sort is stable, so equal scores stay in the order of their precedence.
         return [hit for _, hit in sorted(scored, key=lambda one: -one[0])[:count]]
-
-    def _sources(self, view: _View, ids: list[int]) -> list[str]:
-        sources = [view.sources.get(entry_id) for entry_id in ids]
-        missing = [entry_id for entry_id, source in zip(ids, sources, strict=True) if source is None]
-        read = {entry_id: comparable(text) for entry_id, text in sources_by_id(self._store, missing).items()}
-        if len(view.sources) > _MOST_CACHED_SOURCES:
-            view.sources.clear()
-        view.sources.update(read)
-        return [source or read.get(entry_id, "") for entry_id, source in zip(ids, sources, strict=True)]
 
 
 def _precedence(views: Sequence[_View], hit: Hit) -> tuple[int, ...]:

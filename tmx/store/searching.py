@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, Select, bindparam, exists, select
+from sqlalchemy import bindparam, exists, select
 
 from tmx.segment import Segment
 from tmx.store.database import Store, chunks
@@ -24,8 +24,9 @@ _ADDED = (
     .where(batches.c.memory_id == _MEMORY, batches.c.revision > _SINCE)
     .execution_options(yield_per=_STREAMED_ROWS)
 )
-_SOURCES = select(entries.c.id, entries.c.source).where(entries.c.id.in_(bindparam("ids", expanding=True)))
-_PAIRS = _SOURCES.add_columns(entries.c.source_codes, entries.c.target, entries.c.target_codes)
+_PAIRS = select(entries.c["id", "source", "source_codes", "target", "target_codes"]).where(
+    entries.c.id.in_(bindparam("ids", expanding=True))
+)
 
 
 class Changes(NamedTuple):
@@ -47,19 +48,12 @@ def changes_since(store: Store, memory_id: int, revision: int) -> Iterator[Chang
             yield Changes(latest, from_start, rows.partitions())
 
 
-def sources_by_id(store: Store, ids: Sequence[int]) -> dict[int, str]:
-    return {row[0]: row[1] for row in _rows(store, _SOURCES, ids)}
-
-
-def pairs_by_id(store: Store, ids: Sequence[int]) -> dict[int, tuple[Segment, Segment]]:
-    return {
-        entry_id: (segment_of(source, source_codes), segment_of(target, target_codes))
-        for entry_id, source, source_codes, target, target_codes in _rows(store, _PAIRS, ids)
-    }
-
-
-def _rows(store: Store, query: Select[Any], ids: Sequence[int]) -> list[Row[Any]]:
-    if not ids:
-        return []
+def pairs_by_id(store: Store, ids: Iterable[int]) -> dict[int, tuple[Segment, Segment]]:
     with store.reading() as connection:
-        return [row for chunk in chunks(ids) for row in connection.execute(query, {"ids": chunk}).all()]
+        return {
+            entry_id: (segment_of(source, source_codes), segment_of(target, target_codes))
+            for chunk in chunks(ids)
+            for entry_id, source, source_codes, target, target_codes in connection.execute(
+                _PAIRS, {"ids": chunk}
+            )
+        }

@@ -72,7 +72,7 @@ def test_only_the_current_translation_counts(each_database, tmp_path):
     send(each_database, "ölçek", "scale")
     learn(each_database, tmp_path / "old.tmx", tmx(tu("ölçek", "old", 'changedate="20010101T000000Z"')))
     assert found() == ["scale"]
-    reviewed = tu("ölçek", "measure", children='<prop type="x-tashih-reviewed">true</prop>')
+    reviewed = tu("ölçek", "measure", children='<prop type="x-tashih-reviewed">yes</prop>')
     imported = learn(each_database, tmp_path / "b.tmx", tmx(reviewed))
     assert found() == ["measure"]
     forget_import(each_database.store, DEFAULT, imported.stored.id)
