@@ -148,7 +148,7 @@ def compare_with_full_scan(sources: list[str], texts: list[str], found: list[lis
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--segments", type=int, default=100_000)
-    parser.add_argument("--format", choices=FORMATS, default="tmx")
+    parser.add_argument("--format", choices=FORMATS, default="tsv")
     options = parser.parse_args()
     simulation = Simulation(options.data)
     pairs = [simulation.pair() for _ in range(options.segments)]

@@ -214,7 +214,9 @@ def _settings(store: Store, one: Memory) -> dict[str, object]:
 
 def _settings_line(store: Store, one: Memory) -> str:
     references, lm = references_of(store, one), language_model_of(store, one)
-    return one_line(f"{one} reads {', '.join(references) or 'no reference'}; language model: {lm or 'auto'}")
+    return one_line(
+        f"{one} reads {', '.join(references) or 'no reference'}; language model: {lm or 'not set'}"
+    )
 
 
 def _agrees(question: str) -> bool:

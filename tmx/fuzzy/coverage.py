@@ -61,12 +61,12 @@ def covering(indexes: Sequence[Index], folded: str, found: Sequence[Hit], most: 
     terms = [*dict.fromkeys(words), *pairs]
     tiers = [_Tier(index, terms) for index in indexes]
     counts = {term: count for term in terms if (count := sum(tier.counts[term] for tier in tiers))}
-    total = sum(np.count_nonzero(index.current) for index in indexes)
+    total = sum(int(np.count_nonzero(index.current)) for index in indexes)
     weights = {term: round(1000 * math.log(1 + total / count)) for term, count in counts.items()}
     for tier in tiers:
         tier.weigh(weights)
 
-    def commonness(term: int) -> float:
+    def commonness(term: int) -> int:
         # Most pairs are rare by accident, so one counts as rare only as far as a word of it is.
         rarer_word = min(counts.get(word, total) for word in pairs.get(term, (term,)))
         return counts[term] * rarer_word
@@ -88,7 +88,7 @@ def covering(indexes: Sequence[Index], folded: str, found: Sequence[Hit], most: 
         for number, rows in holders[:1]:
             choose(Hit(number, int(indexes[number].newest(rows, 1)[0])))
         if term not in pairs:
-            covered = sum(np.count_nonzero(tiers[number].chosen[rows]) for number, rows in holders)
+            covered = sum(int(tiers[number].chosen[rows].sum()) for number, rows in holders)
             others = (Hit(number, row) for number, rows in holders for row in tiers[number].closest(rows))
             while covered < ENTRIES_PER_STEM and (other := next(others, None)):
                 covered += choose(other)

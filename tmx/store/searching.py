@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, exists, select
+from sqlalchemy import BigInteger, bindparam, exists, select
 
 from tmx.segment import Segment
 from tmx.store.database import Store, chunks
@@ -14,7 +14,7 @@ from tmx.store.tables import batches, entries, memories, tombstones, visible_ent
 _STREAMED_ROWS = 500
 
 # Built once, since building a query takes longer than running it.
-_MEMORY, _SINCE = bindparam("memory"), bindparam("since")
+_MEMORY, _SINCE = bindparam("memory", type_=BigInteger), bindparam("since", type_=BigInteger)
 _STATE = select(
     memories.c.revision, exists().where(tombstones.c.memory_id == _MEMORY, tombstones.c.revision > _SINCE)
 ).where(memories.c.id == _MEMORY)
@@ -24,9 +24,9 @@ _ADDED = (
     .where(batches.c.memory_id == _MEMORY, batches.c.revision > _SINCE)
     .execution_options(yield_per=_STREAMED_ROWS)
 )
-_PAIRS = select(entries.c["id", "source", "source_codes", "target", "target_codes"]).where(
-    entries.c.id.in_(bindparam("ids", expanding=True))
-)
+_PAIRS = select(
+    entries.c.id, entries.c.source, entries.c.source_codes, entries.c.target, entries.c.target_codes
+).where(entries.c.id.in_(bindparam("ids", expanding=True)))
 
 
 class Changes(NamedTuple):
