@@ -29,13 +29,13 @@ class Consultation:
 
     @cached_property
     def source(self) -> NewSource:
-        return NewSource(self.job.text, self.dialect.pair)
+        return NewSource(self.job.text, self.dialect)
 
     @cached_property
     def examples(self) -> list[Example]:
         """Newest first. A paragraph brings many, and each sentence takes those with its rarer words."""
         pool = [part for pair in self.job.examples for part in by_sentence(Example(*pair), self.dialect.pair)]
-        return _most_useful(list(dict.fromkeys(pool)), self.job.text)
+        return _most_useful(list(filter(_plausible, dict.fromkeys(pool))), self.job.text)
 
     def experts(self) -> Experts:
         read = [self.read[example] for example in self.examples if example in self.read]
@@ -43,6 +43,12 @@ class Consultation:
         return Experts(
             self.dialect, self.job.task.source[len(self.dialect.instruction) : -1], memory, self.lm
         )
+
+
+def _plausible(example: Example) -> bool:
+    """Memories hold rows that are cut short or belong to another source, and those would be imitated."""
+    shorter, longer = sorted(map(len, example))
+    return any(map(str.isalpha, example.target)) and longer <= 4 * shorter + 10
 
 
 def _most_useful(pool: Sequence[Example], text: str) -> list[Example]:

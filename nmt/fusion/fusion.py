@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from nmt.engine.scheduler import is_short
 from nmt.engine.search import Hypothesis, Task
@@ -28,6 +29,8 @@ class Fusion:
     """One gate and one translator. Safe to share between threads."""
 
     def __init__(self, translator: Translator, whitening: Whitening, gate: ServedGate) -> None:
+        # Our products are small, and NumPy's idle threads would spin against the engine's.
+        threadpool_limits(1, "blas")
         self.translator, self.gate, self._whitening = translator, gate, whitening
         self._dialect, self._scheduler = translator.dialect, translator.scheduler
         self.reader = ExampleReader(self._dialect, self._scheduler, translator.aligning, whitening)

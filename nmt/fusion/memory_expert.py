@@ -85,7 +85,7 @@ class MemoryExpert:
         before = np.arange(len(tokens)) + np.repeat(np.arange(len(examples)) * _CONTEXT, lengths)
         contexts = _hashes(written[before[:, None] + np.arange(_CONTEXT)])
 
-        kept = np.flatnonzero(~stale & (tokens != dialect.target.unknown))
+        kept = np.flatnonzero(~stale)
         order = kept[tokens[kept].argsort(kind="stable")]
         self._tokens, self._starts, counts = np.unique(tokens[order], return_index=True, return_counts=True)
         self._counts = np.log1p(counts, dtype=np.float32) / 3
@@ -134,7 +134,7 @@ class MemoryExpert:
         place = np.concatenate([place, np.minimum(own, len(self._tokens) - 1)], axis=1)
 
         key, chosen = nearest[rows, place], shares[rows, place]
-        features = np.empty((*place.shape, len(FEATURES)), np.float32)
+        features = np.zeros((*place.shape, len(FEATURES)), np.float32)
         features[..., 0] = 1
         features[..., 1:7] = chosen
         features[..., 7] = 1 + np.log(chosen[..., 1] + 1e-4) / 9.2

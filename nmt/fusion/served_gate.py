@@ -44,8 +44,12 @@ class ServedGate:
         return self._graph(evidence.features, evidence.log_probs.astype(np.float32))[0][:, :-1]
 
     def advise(self, experts: Experts, predictions: Predictions) -> list[Candidates]:
+        """The candidates share all the probability: what the gate holds back for other tokens says that
+        translators differ here, which is no reason to prefer another path."""
         evidence = experts.evidence(predictions)
+        fused = self(evidence)
+        fused -= np.log(np.exp(fused).sum(1, keepdims=True))
         return [
             [candidate for candidate in zip(log_probs, tokens, strict=True) if candidate[1] >= 0]
-            for log_probs, tokens in zip(self(evidence).tolist(), evidence.tokens.tolist(), strict=True)
+            for log_probs, tokens in zip(fused.tolist(), evidence.tokens.tolist(), strict=True)
         ]

@@ -9,24 +9,25 @@ from functools import cached_property
 
 import numpy as np
 
-from lang.codes import Pair
 from lang.facts import WORD, count_negations, is_negation, is_number, knows_negation, numbers
 from lang.folding import fold_case
 from lang.stems import stems
+from nmt.engine.dialect import Dialect
 from nmt.engine.network import Flags, Floats
 from nmt.fusion.examples import ReadExample
 
 _MOSTLY = 0.5
+_SHORTEST = 0.5
 
 
 class NewSource:
     """The sentence being translated, to which examples are compared."""
 
-    def __init__(self, text: str, pair: Pair) -> None:
-        self.text, self._pair = text, pair
+    def __init__(self, text: str, dialect: Dialect) -> None:
+        self.text, self._pair, self._unknown = text, dialect.pair, dialect.target.unknown
         self.folded = fold_case(text)
         self._words, self._stems = set(WORD.findall(self.folded)), set(stems(text))
-        self._negations = count_negations(text, pair.source)
+        self._negations = count_negations(text, self._pair.source)
         self._stale_words: set[str] = set()
         self._polarity_differs = False
 
@@ -61,13 +62,17 @@ class NewSource:
                 stale[index] = True
             if stale[index] and (folded in copies or (close and is_number(word, target_language))):
                 self._stale_words.add(folded)
-        return alignment @ shared, stale[read.target_words]
+        # The model cannot write a word with a letter that it does not know, and would write the rest of it.
+        stale[read.target_words[(read.tokens == self._unknown) & (read.target_words >= 0)]] = True
+        return alignment @ shared, stale[read.target_words] | (read.tokens == self._unknown)
 
     def faults(self, translation: str) -> int:
-        """How many numbers, names and negations look taken from an example rather than from the source."""
+        """How many numbers, names and negations look taken from an example rather than from the source.
+        Ending where a shorter example did counts too."""
         found = numbers(translation)
         count = (found - self._numbers).total() + (self._numbers - found).total()
         count += len(self._stale_words.intersection(WORD.findall(fold_case(translation))))
+        count += len(translation) < _SHORTEST * len(self.text)
         if self._polarity_differs and all(map(knows_negation, self._pair)):
             count += abs(count_negations(translation, self._pair.target) - self._negations)
         return count

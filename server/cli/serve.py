@@ -5,7 +5,8 @@ from contextlib import closing, suppress
 import click
 
 from lang.codes import Pair
-from server.cli.options import model_option, progress_bar
+from nmt.fusion.settings import FusionSettings
+from server.cli.options import gate_option, lm_option, model_option, progress_bar
 from server.http.app import create_app
 from server.http.listening import address_of, listen, serve_until_interrupted
 from server.models import Models
@@ -20,10 +21,12 @@ from server.workspace import Workspace
     "--port", type=click.IntRange(0, 65535), default=8642, show_default=True, help="0 takes a free one."
 )
 @model_option
+@lm_option
+@gate_option
 @click.option(
     "--pair", metavar="SRC-TRG", help="Load this pair's model at the start, not at its first request."
 )
-def serve(host: str, port: int, model: str | None, pair: str | None) -> None:
+def serve(host: str, port: int, model: str | None, lm: str | None, gate: str, pair: str | None) -> None:
     """Serve the HTTP API until Ctrl+C or SIGTERM."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     for stop in (signal.SIGINT, signal.SIGTERM):
@@ -35,7 +38,7 @@ def serve(host: str, port: int, model: str | None, pair: str | None) -> None:
         listen(host, port) as listener,
         progress_bar() as progress,
         closing(Workspace(settings)) as workspace,
-        closing(Models(settings, model, progress)) as models,
+        closing(Models(settings, model, progress, fusion=FusionSettings(gate, lm))) as models,
     ):
         app = create_app(workspace, models, owner_token(settings.home))
         # A database that cannot be opened should stop the start, not fail each request.

@@ -7,12 +7,10 @@ from server.http.bodies import Body, Document, ForMemory, Label, Place, Text
 from server.http.errors import responses
 from server.http.limits import MAX_SEGMENTS, MAX_TERMS
 from server.http.services import services
-from server.usecases.translate import SegmentRequest, translate_segments
+from server.usecases.translate import Offer, SegmentRequest, translate_segments
 from tmx.segment import Segment
 
 blueprint = APIBlueprint("translate", __name__)
-
-_TERMS_IGNORED = "terms were not applied: this version does not support them"
 
 
 class Term(Body):
@@ -23,7 +21,7 @@ class Term(Body):
 class SourceSegment(Body):
     text: Text = Field(description="With inline tags as OmegaT writes them. It is not XML.")
     terms: list[Term] = Field(
-        [], max_length=MAX_TERMS, fail_fast=True, description="Accepted, but not applied."
+        [], max_length=MAX_TERMS, fail_fast=True, description="A suggestion that lacks one carries a warning."
     )
     prefix: Text = Field("", description="What the translation must begin with.")
     document: Document = ""
@@ -36,11 +34,26 @@ class TranslateRequest(ForMemory):
     )
 
 
+class FuzzyMatch(BaseModel):
+    source: str
+    target: str
+    score: float = Field(description="0-100")
+    memory: str = Field(description="The memory asked for, or one of its references.")
+
+
+class WordConfidence(BaseModel):
+    start: int = Field(description="In Unicode code points of `text`, tags included.")
+    end: int
+    confidence: float = Field(description="0-1. Low words are the likeliest to need editing.")
+
+
 class TranslatedSegment(BaseModel):
     id: str = Field(description="Send it back as the post-edit's `suggestion_id`.")
     text: str
     origin: Literal["memory", "mt", "copy"]
     warnings: list[str]
+    matches: list[FuzzyMatch] = Field(description="Best first.")
+    words: list[WordConfidence] = Field(description="Empty unless `origin` is `mt`.")
 
 
 class Translations(BaseModel):
@@ -55,7 +68,7 @@ class Translations(BaseModel):
 def translate(body: TranslateRequest) -> dict[str, object]:
     """Translate segments
 
-    An exact match comes from the memory, and the rest from the model, in the order sent.
+    An exact match comes from the memory, and the rest from the model fused with it, in the order sent.
     """
     requests = [
         SegmentRequest(
@@ -63,18 +76,28 @@ def translate(body: TranslateRequest) -> dict[str, object]:
             prefix=segment.prefix,
             document=segment.document,
             place=segment.place,
-            free_tags=True,
+            terms=tuple((term.source, term.target) for term in segment.terms),
         )
         for segment in body.segments
     ]
     translated = translate_segments(services().workspace, services().models, body.pair, body.memory, requests)
-    segments = [
-        {
-            "id": offer.id,
-            "text": str(offer.suggestion.target),
-            "origin": offer.suggestion.origin,
-            "warnings": [*offer.warnings, _TERMS_IGNORED] if asked.terms else offer.warnings,
-        }
-        for asked, offer in zip(body.segments, translated.segments, strict=True)
-    ]
-    return {"model": translated.model, "segments": segments}
+    return {"model": translated.model, "segments": list(map(_described, translated.segments))}
+
+
+def _described(offer: Offer) -> dict[str, object]:
+    return {
+        "id": offer.id,
+        "text": str(offer.suggestion.target),
+        "origin": offer.suggestion.origin,
+        "warnings": offer.warnings,
+        "matches": [
+            {
+                "source": str(match.source),
+                "target": str(match.target),
+                "score": round(match.score, 1),
+                "memory": match.memory,
+            }
+            for match in offer.matches
+        ],
+        "words": [{**word._asdict(), "confidence": round(word.confidence, 3)} for word in offer.words],
+    }
