@@ -42,7 +42,8 @@ def compare(
     ):
         runs = list(zip(*([timed(system, part) for system in systems] for part in parts), strict=True))
         our_ms, peer_ms = (1000 * sum(seconds for seconds, _ in run) / len(sources) for run in runs)
-        line = f"{name}, {mode}: {our_ms:.1f} ms a segment, CTranslate2 {peer_ms:.1f} ({peer}): {peer_ms / our_ms:.2f}x"
+        line = f"{name}, {mode}: {our_ms:.1f} ms a segment, CTranslate2 {peer_ms:.1f} ({peer})"
+        line += f": {peer_ms / our_ms:.2f}x"
         if references:
             outputs = ([text for _, texts in run for text in texts] for run in runs)
             line += "; BLEU {:.2f}, CTranslate2 {:.2f}".format(

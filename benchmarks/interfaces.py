@@ -31,7 +31,8 @@ def seconds(action: Callable[..., object], *given: object) -> float:
 
 
 def spread(times: Sequence[float]) -> str:
-    return f"median {1000 * statistics.median(times):.0f} ms, 95th percentile {1000 * statistics.quantiles(times, n=20)[-1]:.0f} ms"
+    twentieths = [1000 * value for value in statistics.quantiles(times, n=20)]
+    return f"median {twentieths[9]:.0f} ms, 95th percentile {twentieths[18]:.0f} ms"
 
 
 @contextmanager

@@ -22,7 +22,8 @@ _NEGATIONS = {
     # Folded, so ı is i. A verb is negated by -mA before its tense, and a noun by -sIz.
     "tr": (
         "değil\\w*|yok(tur|tu|muş|sa)?|hiç(bir\\w*)?|asla|\\w{3,}s[iuü]z(d[iuü]r?|l[iuü][kğ]\\w*)?"
-        "|\\w{2,}m(?:[iuü]yor|[ae](?:d[i]|d[ae]n$|miş|z$|z[dlms]|y[ae]c[ae][kğ]|m[ae]|y[ae]n|yin$|sin$|y[ae]r[ae]k))\\w*"
+        "|\\w{2,}m(?:[iuü]yor|[ae](?:di|d[ae]n$|miş|z$|z[dlms]|y[ae]c[ae][kğ]"
+        "|m[ae]|y[ae]n|yin$|sin$|y[ae]r[ae]k))\\w*"
     ),
 }
 _NUMERALS = {

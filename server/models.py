@@ -18,7 +18,7 @@ from nmt.lm.reader import LanguageModel
 from nmt.models.cache import Progress
 from nmt.models.catalog import default_model
 from nmt.models.loading import Model
-from server.read_ahead import Newest, ReadAhead
+from server.read_ahead import ReadAhead
 from server.settings import Settings
 
 COMMAND_BATCH_SCALE = 3
@@ -44,7 +44,7 @@ class Models:
         self._loaded: dict[Hashable, Any] = {}
         # One lock a model, so that compiling one holds up no other.
         self._locks: defaultdict[Hashable, threading.Lock] = defaultdict(threading.Lock)
-        self._read_ahead = ReadAhead()
+        self.read_ahead = ReadAhead()
 
     def name(self, pair: Pair) -> str:
         return self._chosen or default_model(pair)
@@ -82,16 +82,11 @@ class Models:
             (LanguageModel, name), partial(LanguageModel, name, self._settings.cache, self._progress)
         )
 
-    def read_ahead(self, pair: Pair, memory: Hashable, newest: Newest) -> None:
-        """Have the model read a memory's newest entries in the background, if it is loaded."""
-        if pair in self._loaded:
-            self._read_ahead.start(self.fusion(pair), memory, newest)
-
     def close(self) -> None:
         for loaded in list(self._loaded.values()):
             if isinstance(loaded, Model):
                 loaded.close()
-        self._read_ahead.close()
+        self.read_ahead.close()
 
     def _once(self, key: Hashable, load: Callable[[], T]) -> T:
         with self._locks[key]:

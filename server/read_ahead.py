@@ -4,8 +4,9 @@ A match that has not been read costs a tenth of a translation, and a segment has
 """
 
 import threading
+import time
 from collections.abc import Callable, Hashable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from nmt.fusion.examples import CACHED_TOKENS, Example, by_sentence
 from nmt.fusion.fusion import Fusion
@@ -15,20 +16,23 @@ Newest = Callable[[int], Sequence[tuple[str, str]]]
 
 ENTRIES = 5000
 _AT_ONCE = 100
+_AGAIN_AFTER_SECONDS = 60
 
 
 class ReadAhead:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "read-ahead")
-        self._started: set[Hashable] = set()
+        self._latest: dict[Hashable, tuple[float, Future[None]]] = {}
         self._lock = threading.Lock()
 
-    def start(self, fusion: Fusion, memory: Hashable, newest: Newest) -> None:
-        """Once for each memory. Whatever fails here is simply read when it is needed."""
+    def start(self, fusion: Fusion, memory: Hashable, newest: Newest) -> Future[None]:
+        """Unless it is under way or was started a moment ago. Whatever fails here is read when it is needed."""
         with self._lock:
-            if memory not in self._started:
-                self._started.add(memory)
-                self._thread.submit(_read, fusion, newest)
+            started, job = self._latest.get(memory, (0, None))
+            if job is None or (job.done() and time.monotonic() > started + _AGAIN_AFTER_SECONDS):
+                job = self._thread.submit(_read, fusion, newest)
+                self._latest[memory] = time.monotonic(), job
+            return job
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)

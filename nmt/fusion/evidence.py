@@ -57,8 +57,10 @@ class Experts:
             tokens[:, MEMORY_SLOTS], features[:, : MEMORY_SLOTS.stop, MEMORY_COLUMNS] = opinion
         if self._lm:
             count = LM_SLOTS.stop - LM_SLOTS.start
-            opinion = self._lm.opinion(predictions.beginnings, tokens[:, : LM_SLOTS.start], count)
-            tokens[:, LM_SLOTS], features[..., LM_COLUMNS] = opinion
+            given = tokens[:, : LM_SLOTS.start]
+            tokens[:, LM_SLOTS], features[..., LM_COLUMNS] = self._lm.opinion(
+                predictions.beginnings, given, count
+            )
 
         ranked = np.maximum(predictions.log_probs, UNRANKED)
         log_probs = np.where(

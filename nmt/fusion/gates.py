@@ -41,7 +41,7 @@ class Gate(nn.Module):
 
 class FanGate(Gate):
     """`[CLS] decoder [SEP] language model [SEP] memory` through a Transformer encoder. Each candidate's
-    output corrects its log-probability, and that of `[CLS]` all other tokens'. Untrained, it changes nothing."""
+    output corrects its log-probability, and that of `[CLS]` all other tokens'. Corrections start at zero."""
 
     def __init__(self, size: GateSize) -> None:
         super().__init__(size)

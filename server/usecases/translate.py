@@ -2,8 +2,8 @@
 
 import uuid
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field
-from functools import partial
 
 from lang.codes import Pair
 from lang.folding import fold_case
@@ -72,15 +72,19 @@ def translate_segments(
 ) -> Translated:
     memory = resolve_memory(workspace.store, pair, memory_name)
     offers = suggest(models, pair, requests, recall(workspace, memory, requests))
-    models.read_ahead(pair, memory, partial(_newest_examples, workspace, memory))
+    if any(offer.suggestion.origin == "mt" for offer in offers):
+        read_ahead(workspace, models, memory)
     record_offers(workspace, memory, requests, offers)
     return Translated(models.name(pair), offers)
 
 
-def _newest_examples(workspace: Workspace, memory: Memory, count: int) -> list[tuple[str, str]]:
-    return [
-        (model_text(source), model_text(target)) for source, target in workspace.matcher.newest(memory, count)
-    ]
+def read_ahead(workspace: Workspace, models: Models, memory: Memory) -> Future[None]:
+    """Load the pair's model, and have it read the memory's newest entries in the background."""
+
+    def newest(count: int) -> list[tuple[str, str]]:
+        return [(model_text(old), model_text(new)) for old, new in workspace.matcher.newest(memory, count)]
+
+    return models.read_ahead.start(models.fusion(memory.pair), memory, newest)
 
 
 def recall(workspace: Workspace, memory: Memory, requests: Sequence[SegmentRequest]) -> list[Recalled]:

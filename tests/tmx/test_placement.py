@@ -10,7 +10,7 @@ from tmx.segment import Segment, TagKind
 
 
 def placed(source, target, sources_of_words, used=""):
-    """`sources_of_words` gives, for each word or mark of the target, the one of the source that it translates."""
+    """`sources_of_words` gives, for each word or mark of the target, the one that it translates."""
     source = Segment.parse(source)
     spans = [[word.span() for word in re.finditer(r"\w+|\S", text)] for text in (model_text(source), target)]
     links = [(spans[0][index], span, 1.0) for index, span in zip(sources_of_words, spans[1], strict=True)]
