@@ -5,6 +5,7 @@ import json
 import os
 import re
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -31,7 +32,7 @@ def folder(t5, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def run(monkeypatch, capsys):
+def run(monkeypatch, capfd):
     """The command's own entry point, in this process."""
 
     def run(*arguments, status=0, stdin=b""):
@@ -39,7 +40,7 @@ def run(monkeypatch, capsys):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
         with pytest.raises(SystemExit) as ended:
             main()
-        printed = capsys.readouterr()
+        printed = capfd.readouterr()
         assert (ended.value.code or 0) == status, printed.err
         return json.loads(printed.out) if "--json" in arguments else printed
 
@@ -250,6 +251,21 @@ def test_a_full_disk(tashih, state, content, cause):
     )
     assert cause in result.stderr
     assert (result.stdout, result.stderr.count("\n"), state()) == ("", 1, before)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_behind_standard_output(state, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    write("a.xlf", xliff(HOUSE))
+    before = state()
+    with Path("/dev/full").open("wb") as full:
+        command = [sys.executable, "-P", "-m", "server", "translate", "a.xlf"]
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (result.returncode, result.stderr, state()) == (
+        2,
+        "tashih: [Errno 28] No space left on device\n",
+        before,
+    )
 
 
 def test_the_examples_are_valid(shared):

@@ -155,6 +155,11 @@ def test_a_wrong_pair_is_refused_before_a_database_exists(sqlite, home, tmp_path
     assert not home.exists()
 
 
+def test_two_regions_of_one_language_have_their_own_memory(sqlite, tmp_path):
+    result = learn(sqlite, tmp_path / "a.xlf", xliff(EDITED).replace("tr-TR", "en-US"), languages=None)
+    assert (result.stored.added, result.stored.memory.pair) == (1, ("en-US", "en-GB"))
+
+
 def test_every_sample_document_is_learned_once(sqlite, shared):
     paths = sorted((shared / "formats" / "valid").glob("*xliff*/*"))
     added = 0
