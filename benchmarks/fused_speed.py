@@ -9,8 +9,9 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.data import arguments
-from benchmarks.fusion import STREAMS, memory_of, stream
+from benchmarks.fusion import STREAMS, stream
 from benchmarks.peer import Peer, best_for_segments, convert, one_at_a_time, timed
+from benchmarks.throwaway import memory_of
 from lang.codes import Pair
 from nmt.models.checkpoint import Checkpoint
 from server.models import Models

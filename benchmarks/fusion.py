@@ -1,29 +1,24 @@
 """TER with the memory on the English-German streams: each segment is translated, scored, then learned."""
 
-import tempfile
-import uuid
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.confidence import areas_under_curve
 from benchmarks.data import arguments, read_rows
+from benchmarks.throwaway import Pairs, recalled_from
 from lang.codes import Pair
 from nmt.engine.search import SearchSettings
 from nmt.fusion.served_gate import ServedGate
 from nmt.metrics.ter import TerCounts, count_edits
 from server.models import COMMAND_BATCH_SCALE, Models
 from server.settings import Settings
-from server.usecases.post_edits import PostEdit, store_post_edits
 from server.usecases.replay import recall_in_order
-from server.usecases.translate import Offer, Recalled, SegmentRequest, recall, suggest
-from server.workspace import Workspace
+from server.usecases.translate import Offer, Recalled, SegmentRequest, suggest
 from tmx.segment import Segment
-from tmx.store.memories import DEFAULT, Memory
 
 STREAMS = ["debian-handbook", "emea", "jrc-acquis", "libreoffice-calc", "postgres-messages"]
-Pairs = list[tuple[Segment, Segment]]
 
 
 def stream(data: Path, name: str, reverse: bool = False) -> Pairs:
@@ -64,9 +59,8 @@ def main() -> None:
                 : options.history + options.segments
             ]
             if options.history_from:
-                recalled = recalled_from(
-                    stream(options.data, options.history_from, options.reverse), pairs, pair, options.history
-                )
+                other = stream(options.data, options.history_from, options.reverse)
+                recalled = recalled_from(other[: options.history], pairs[options.history :], pair)
             else:
                 recalled = recall_in_order(pairs, pair, options.history)
             scored, recalled = pairs[options.history :: options.every], recalled[:: options.every]
@@ -85,22 +79,6 @@ def main() -> None:
                         print(f"        area under the ROC curve: {fused:.3f}; the decoder's own: {own:.3f}")
     for system, points in saved.items():
         print(f"Edits saved, {system}: {points:.1f}")
-
-
-def recalled_from(other: Pairs, pairs: Pairs, pair: Pair, history: int) -> list[Recalled]:
-    with memory_of(other[:history], pair) as (workspace, memory):
-        return recall(workspace, memory, [SegmentRequest(source) for source, _ in pairs[history:]])
-
-
-@contextmanager
-def memory_of(pairs: Pairs, pair: Pair) -> Iterator[tuple[Workspace, Memory]]:
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        closing(Workspace(Settings(Path(folder), Path(folder)))) as workspace,
-    ):
-        edits = [PostEdit(str(uuid.uuid4()), str(source), str(target)) for source, target in pairs]
-        store_post_edits(workspace, pair, None, edits, *pair)
-        yield workspace, Memory(pair, DEFAULT)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,12 @@
 """What the shipped gates learn from: openly licensed streams, replayed in order with t5-small."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.data import read_rows
+from benchmarks.throwaway import Pairs
 from lang.codes import Pair
 from lang.facts import WORD
 from lang.sentences import sentence_spans
@@ -22,37 +24,43 @@ EVALUATED = 1500
 """The first segments of a stream are kept for measuring; the gates see none of them, even as history."""
 
 
-def streams(data: Path, fusion: Fusion) -> Iterator[tuple[str, Stream]]:
+def all_lessons(data: Path, fusion: Fusion, lm: LanguageModel) -> Iterator[tuple[str, Lessons]]:
     def pairs(name: str, source: str = "source", target: str = "target") -> Stream:
         return [(row[source], row[target]) for row in read_rows(data, name)]
 
-    handbook, messages = pairs("streams/en-de.debian-handbook"), pairs("streams/en-de.postgres-messages")
+    handbook = pairs("streams/en-de.debian-handbook")[EVALUATED:]
+    messages = pairs("streams/en-de.postgres-messages")[EVALUATED:]
     news = pairs("testsets/ntrex128", "en", "de")
     edited = [tuple(map(_untokenised, pair)) for pair in pairs("postedits/en-de.mlqe-pe.train", "src", "pe")]
-    yield "handbook", handbook[EVALUATED : EVALUATED + 1800]
-    yield "messages", messages[EVALUATED : EVALUATED + 3000]
-    yield "news", news[:600]
-    yield "post-edits", edited[:700]
-    # Short jobs too, since a memory's first few corrections are the ones that a user watches.
-    sources = [source for source, _ in handbook[-950:] + news[-850:]]
-    edits = simulated_term_corrections(sources, fusion, [target for _, target in handbook[EVALUATED:] + news])
-    yield "simulated terms", edits[:500]
-    for start in range(500, len(edits), 40):
-        yield "simulated terms", edits[start : start + 40]
+    prose = [target for _, target in handbook + news]
+    short = [source for source, _ in handbook + messages[::4] + news if 3 < source.count(" ") < 16]
+    jobs = simulated_first_corrections(short, fusion, prose)
+    yield "simulated first corrections", lessons_from_first_corrections(jobs, fusion)
+
+    real = {
+        "handbook": handbook[:1800],
+        "messages": messages[:3000],
+        "news": news[:600],
+        "post-edits": edited[:700],
+    }
+    for name, stream in real.items():
+        yield name, lessons_from(stream, fusion, lm)
+
+    edits = simulated_term_corrections([source for source, _ in handbook[-950:] + news[-850:]], fusion, prose)
+    streams = [edits[:500], *(edits[start : start + 40] for start in range(500, len(edits), 40))]
+    yield "simulated terms", Lessons.joined([lessons_from(stream, fusion, lm) for stream in streams])
 
 
 def simulated_term_corrections(sources: Sequence[str], fusion: Fusion, prose: Sequence[str]) -> Stream:
     """The model's own translations, with some of its words always replaced by others, as by an editor with
     a glossary who now and then changes their mind. Real streams have too few such corrections."""
-    draw = random.Random(0)
-    words = sorted({word for text in prose for word in WORD.findall(text)[1:] if _could_be_term(word)})
-    nouns, others = [word for word in words if word.istitle()], [word for word in words if word.islower()]
+    draw, terms = random.Random(0), _terms_of(prose)
 
     def replacement(word: str) -> str:
         if draw.random() > (0.3 if word.istitle() else 0.08):
             return word
-        term = draw.choice(nouns if word.istitle() else others)
-        return f"{draw.choice(others)} {term}" if draw.random() < 0.25 else term
+        term = draw.choice(terms[word.istitle()])
+        return f"{draw.choice(terms[False])} {term}" if draw.random() < 0.25 else term
 
     chosen: dict[str, str] = {}
     stream = []
@@ -60,8 +68,40 @@ def simulated_term_corrections(sources: Sequence[str], fusion: Fusion, prose: Se
         for word in dict.fromkeys(WORD.findall(mt.text)[1:]):
             if _could_be_term(word) and word not in source and (word not in chosen or draw.random() < 0.06):
                 chosen[word] = replacement(word)
-        stream.append((source, WORD.sub(lambda found: chosen.get(found[0], found[0]), mt.text)))
+        stream.append((source, _replaced(mt.text, chosen)))
     return stream
+
+
+def simulated_first_corrections(
+    sources: Sequence[str], fusion: Fusion, prose: Sequence[str]
+) -> Iterator[Stream]:
+    """Jobs of two to four sentences that share a word of the model's, which the editor replaces in each."""
+    draw, terms = random.Random(1), _terms_of(prose)
+    holders = defaultdict(list)
+    for source, mt in zip(sources, fusion.translator.translate(list(map(Request, sources))), strict=True):
+        for word in dict.fromkeys(WORD.findall(mt.text)[1:]):
+            if _could_be_term(word) and word not in source:
+                holders[word].append((source, mt.text))
+    for word, pairs in holders.items():
+        for _ in range(min(len(pairs) // 2, 2)):
+            term, job = (
+                draw.choice(terms[word.istitle()]),
+                draw.sample(pairs, min(len(pairs), draw.choice([2, 2, 3, 4]))),
+            )
+            yield [(source, _replaced(text, {word: term})) for source, text in job]
+
+
+def _terms_of(prose: Sequence[str]) -> dict[bool, list[str]]:
+    """German nouns under True, and other long words under False."""
+    words = sorted({word for text in prose for word in WORD.findall(text)[1:] if _could_be_term(word)})
+    return {
+        True: [word for word in words if word.istitle()],
+        False: [word for word in words if word.islower()],
+    }
+
+
+def _replaced(text: str, replacements: dict[str, str]) -> str:
+    return WORD.sub(lambda found: replacements.get(found[0], found[0]), text)
 
 
 def _could_be_term(word: str) -> bool:
@@ -70,20 +110,28 @@ def _could_be_term(word: str) -> bool:
 
 def lessons_from(stream: Stream, fusion: Fusion, lm: LanguageModel | None) -> Lessons:
     """Each segment is a lesson before it joins the memory. Every sixth gets the language model's opinion."""
-    dialect = fusion.translator.dialect
-    stored = [tuple(Segment.of([text]) for text in pair) for pair in _with_bad_rows(stream)]
-    recalled = recall_in_order(stored, PAIR, 0)
-    jobs, references = [], []
-    for (source, target), found in zip(stream, recalled, strict=True):
+    recalled = zip(stream, recall_in_order(_segments(_with_bad_rows(stream)), PAIR, 0), strict=True)
+    return _lessons([(pair, examples_of(found)) for pair, found in recalled if not found.exact], fusion, lm)
+
+
+def lessons_from_first_corrections(jobs: Iterable[Stream], fusion: Fusion) -> Lessons:
+    return _lessons([(job[at], job[:at][::-1]) for job in jobs for at in range(1, len(job))], fusion, None)
+
+
+def _lessons(
+    cases: Sequence[tuple[tuple[str, str], Stream]], fusion: Fusion, lm: LanguageModel | None
+) -> Lessons:
+    dialect, jobs, references = fusion.translator.dialect, [], []
+    for (source, target), examples in cases:
         ids, reference = dialect.source.encode(source).ids, dialect.target.encode(target).ids
-        if (
-            not found.exact
-            and len(sentence_spans(source, PAIR.source)) == 1
-            and max(len(ids), len(reference)) < 90
-        ):
-            jobs.append(Job(source, "", examples_of(found), dialect.translating(ids)))
+        if len(sentence_spans(source, PAIR.source)) == 1 and max(len(ids), len(reference)) < 90:
+            jobs.append(Job(source, "", examples, dialect.translating(ids)))
             references.append(reference)
     return lessons_of(jobs, references, fusion, lm, every=6)
+
+
+def _segments(stream: Iterable[tuple[str, str]]) -> Pairs:
+    return [(Segment.of([source]), Segment.of([target])) for source, target in stream]
 
 
 def _with_bad_rows(stream: Stream) -> Iterator[tuple[str, str]]:

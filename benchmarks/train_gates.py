@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 
 from benchmarks.data import arguments
-from benchmarks.gate_lessons import PAIR, lessons_from, streams
+from benchmarks.gate_lessons import PAIR, all_lessons
 from nmt.engine.search import SearchSettings
 from nmt.fusion.gates import GateSize, new_gate, save_gate
 from nmt.fusion.served_gate import SHIPPED
@@ -21,9 +21,9 @@ def collect(data: Path) -> Lessons:
     with closing(Models(Settings.from_environment(), "google-t5/t5-small", search=search)) as models:
         fusion, lm = models.fusion(PAIR), models.language_model(PAIR, "auto")
         collected = []
-        for name, stream in streams(data, fusion):
-            collected.append(lessons_from(stream, fusion, lm))
-            print(f"{name}: {len(stream)} segments, {len(collected[-1].answers)} tokens", flush=True)
+        for name, lessons in all_lessons(data, fusion, lm):
+            collected.append(lessons)
+            print(f"{name}: {len(lessons.answers)} tokens", flush=True)
         return Lessons.joined(collected)
 
 

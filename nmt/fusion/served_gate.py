@@ -10,12 +10,16 @@ from nmt.engine.cpu import _Graph
 from nmt.engine.network import Floats
 from nmt.engine.search import Candidates, Predictions
 from nmt.errors import ModelError
-from nmt.fusion.evidence import Evidence, Experts
+from nmt.fusion.evidence import FEATURES, Evidence, Experts
 from nmt.fusion.settings import GATES
 from nmt.models.cache import Progress, compiled_folder
 
 GRAPH_FILE = "gate.onnx"
 SHIPPED = Path(__file__).with_name("weights")
+_LEAST_SIMILARITY = 0.45
+"""With no neighbour this near and no word from the language model, the decoder's own choice stands. So an
+unrelated memory changes almost nothing."""
+_BEST_SIMILARITY, _JUDGED = map(FEATURES.index, ("best_similarity", "judged"))
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,11 @@ class ServedGate:
 
     def __call__(self, evidence: Evidence) -> Floats:
         """[rows, SLOTS], without the last for all other tokens."""
-        return self._graph(evidence.features, evidence.log_probs.astype(np.float32))[0][:, :-1]
+        log_probs, features = evidence.log_probs.astype(np.float32), evidence.features
+        heard = (features[:, 0, _BEST_SIMILARITY] >= _LEAST_SIMILARITY) | features[:, :, _JUDGED].any(1)
+        if heard.any():
+            log_probs[heard] = self._graph(features[heard], log_probs[heard])[0]
+        return log_probs[:, :-1]
 
     def advise(self, experts: Experts, predictions: Predictions) -> list[Candidates]:
         """The candidates share all the probability: what the gate holds back for other tokens says that

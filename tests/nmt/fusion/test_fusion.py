@@ -17,6 +17,13 @@ def test_without_examples_it_is_the_plain_model(fusion, translate):
     assert translate(text) == fusion.translator.translate([Request(text)])[0].text
 
 
+def test_an_unrelated_example_changes_nothing(translate):
+    text = "The committee will publish its final report next spring."
+    assert translate(text, ("Could not lock the index.", "Konnte den Index nicht sperren.")) == translate(
+        text
+    )
+
+
 @pytest.mark.parametrize(
     ("example", "source", "term"),
     [

@@ -16,6 +16,7 @@ def toy_lessons(rows):
     features, answers = torch.zeros(rows, SLOTS, len(FEATURES)), torch.randint(5, (rows,))
     for name in "near_share", "context_share":
         features[torch.arange(rows), answers, FEATURES.index(name)] = 1
+    features[..., FEATURES.index("best_similarity")] = 0.9
     log_probs = torch.randn(rows, SLOTS + 1)
     log_probs[:, SLOTS - 1] = -torch.inf
     return Lessons(features, log_probs.log_softmax(1), answers)
