@@ -125,12 +125,14 @@ class _Aligned:
     def __init__(self, source: str, target: str, words: Sequence[Span], links: Sequence[Link]) -> None:
         self._source, self._target, self._count = source, target, len(words)
         self._word_starts, self._word_ends = np.array(words, int).reshape(-1, 2).T
-        linked = [
+        copied = _copied(source, target, words)
+        linked = [(offset, word, 1.0) for word, offset in copied.items()] + [
             (source_end - 0.5, word, weight)
             for (_, source_end), (start, end), weight in links
             for word in range(
                 self._word_ends.searchsorted(start, "right"), self._word_starts.searchsorted(end)
             )
+            if word not in copied
         ]
         self._offsets, words_linked, weights = np.array(linked, float).reshape(-1, 3).T
         self._words = words_linked.astype(int)
@@ -201,6 +203,23 @@ class _Aligned:
 
     def _has_text(self, start: int, end: int) -> bool:
         return bool(self._source[start:end].strip())
+
+
+def _copied(source: str, target: str, words: Sequence[Span]) -> dict[int, int]:
+    """Target words and marks that the source has as often, each with the offset of its counterpart. Numbers,
+    names and full stops are copied, and attention is at its vaguest on them."""
+    offsets, indexes = defaultdict(list), defaultdict(list)
+    for word in _WORD.finditer(source):
+        offsets[word[0]].append(word.start())
+    for index, (start, end) in enumerate(words):
+        indexes[target[start:end]].append(index)
+    return {
+        index: offset
+        # A short lower-case word, such as `in`, may be the same by accident.
+        for text, found in indexes.items()
+        if len(found) == len(offsets[text]) and not (text.islower() and len(text) < 4)
+        for index, offset in zip(found, offsets[text], strict=True)
+    }
 
 
 def _best_run(gains: NDArray[np.float64], low: int, high: int) -> tuple[float, int, int]:

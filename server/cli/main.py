@@ -1,6 +1,7 @@
 """The entry point: finds the subcommand, and turns a failure into one line and exit status 2."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -45,6 +46,8 @@ def main() -> None:
     except (InputError, LanguageError, ModelError, StorageError) as error:
         _fail(str(error))
     except OSError as error:
+        # If it is standard output that is full, Python would try it again at exit and fail a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
 
 

@@ -106,12 +106,8 @@ def _destination(output: Path | None, as_json: bool) -> Iterator[BinaryIO]:
     if output not in (None, _STANDARD_STREAM):
         with replacing(output) as stream:
             yield stream
-    elif as_json:
-        yield io.BytesIO()
     else:
-        # What sys.stdout fails to write it tries again at exit, with a second message and another status.
-        with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
-            yield stream
+        yield io.BytesIO() if as_json else sys.stdout.buffer
 
 
 def _report(filled: Sequence[tuple[Unit, Offer]], total: int, model: str, as_json: bool) -> None:

@@ -12,7 +12,7 @@ from server.models import Models
 from server.usecases.confidence import Word, word_confidences
 from server.workspace import Workspace
 from tmx.documents.document import Suggestion
-from tmx.fuzzy.matcher import Match
+from tmx.fuzzy.matcher import CLOSE_SCORE, Match
 from tmx.placement import model_text, place_tags
 from tmx.retagging import with_edges_of, with_tags_of
 from tmx.segment import Segment
@@ -136,14 +136,22 @@ def suggest(
             words = word_confidences(translation, target)
             offers[index] = Offer(Suggestion(target, "mt", models.name(pair)), translation.warnings, words)
     for index, request in enumerate(requests):
-        offers[index].matches = [m for m in recalled[index].matches if m.score >= SHOWN_SCORE][:SHOWN_MATCHES]
+        offers[index].matches = _worth_showing(recalled[index].matches)
         offers[index].warnings.extend(_missing_terms(request, offers[index].suggestion.target))
     return [offers[index] for index in range(len(requests))]
 
 
 def examples_of(recalled: Recalled) -> tuple[tuple[str, str], ...]:
     ranked = sorted(recalled.matches, key=lambda match: match.precedence, reverse=True)
-    return tuple((model_text(match.source), model_text(match.target)) for match in ranked)
+    return tuple((model_text(match.source), model_text(match.target)) for match in ranked if not match.spare)
+
+
+def _worth_showing(matches: Sequence[Match]) -> list[Match]:
+    return [
+        match
+        for rank, match in enumerate(matches)
+        if match.score >= (SHOWN_SCORE if rank < SHOWN_MATCHES else CLOSE_SCORE)
+    ]
 
 
 def _missing_terms(request: SegmentRequest, target: Segment) -> list[str]:

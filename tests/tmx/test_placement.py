@@ -33,6 +33,7 @@ def placed(source, target, sources_of_words, used=""):
         ("<b0>a <i1>b</b0> c</i1>", "A B C", [0, 1, 2], "<b0>A <i1>B</b0> C</i1>"),
         ("a <b0></b0>b", "A B", [0, 1], "A <b0></b0>B"),
         ("use <c0>ls -l</c0> now", "ls -l jetzt", [1, 0, 3, 4], "<c0>ls -l</c0> jetzt"),
+        ("see <g0>table 2</g0>.", "siehe Tabelle 2.", [0, 1, 3, 2], "siehe <g0>Tabelle 2</g0>."),
         ("<b0>a</b0> <i1>b</i1>", "AB", [0], "<b0>AB</b0><i1></i1>"),
     ],
 )

@@ -19,6 +19,7 @@ FUZZY_MATCHES = 8
 WORD_MATCHES = 12
 MOST_MATCHES = 60
 LOWEST_FUZZY_SCORE = 40
+CLOSE_SCORE, MOST_CLOSE = 75, 100
 SENTENCE_WORDS = 40
 """A longer text gets more matches, in proportion."""
 SHORTLIST = 500
@@ -34,6 +35,8 @@ class Match:
     """The name of the memory that holds it."""
     precedence: tuple[int, ...]
     """Higher for own entries than for references', then for newer than for older."""
+    spare: bool = False
+    """Close enough to show to a person, but not among the few that the model needs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,19 +68,19 @@ class Matcher:
         if not views:
             return [[] for _ in texts]
         folded = [comparable(text) for text in texts]
-        hits = [self._search(views, text) if text else [] for text in folded]
+        hits = [self._search(views, text) if text else {} for text in folded]
         ids = {hit: int(views[hit.tier].index.ids[hit.row]) for found in hits for hit in found}
         pairs = pairs_by_id(self._store, set(ids.values()))
 
-        def match(text: str, hit: Hit) -> Match:
+        def match(text: str, hit: Hit, spare: bool) -> Match:
             source, target = pairs[ids[hit]]
             score = fuzz.ratio(text, comparable(source.text))
-            return Match(source, target, score, views[hit.tier].name, _precedence(views, hit))
+            return Match(source, target, score, views[hit.tier].name, _precedence(views, hit), spare)
 
         return [
             sorted(
                 # An entry may have been forgotten during the search.
-                (match(text, hit) for hit in found if ids[hit] in pairs),
+                (match(text, hit, spare) for hit, spare in found.items() if ids[hit] in pairs),
                 key=lambda one: (one.score, one.precedence),
                 reverse=True,
             )
@@ -117,15 +120,19 @@ class Matcher:
                 follower.view = _View(readable.memory.name, changes.revision, index)
             return follower.view
 
-    def _search(self, views: Sequence[_View], folded: str) -> list[Hit]:
+    def _search(self, views: Sequence[_View], folded: str) -> dict[Hit, bool]:
+        """Each hit, and whether it is spare."""
         scale = min(
             max(1, len(folded.split()) / SENTENCE_WORDS), MOST_MATCHES / (FUZZY_MATCHES + WORD_MATCHES)
         )
-        closest = self._closest(views, folded, round(FUZZY_MATCHES * scale))
-        indexes = [view.index for view in views]
-        return closest + covering(indexes, folded, closest, round(WORD_MATCHES * scale))
+        scored = self._closest(views, folded, MOST_CLOSE)
+        closest = [hit for _, hit in scored[: round(FUZZY_MATCHES * scale)]]
+        by_words = covering([view.index for view in views], folded, closest, round(WORD_MATCHES * scale))
+        return {hit: True for score, hit in scored if score >= CLOSE_SCORE} | dict.fromkeys(
+            closest + by_words, False
+        )
 
-    def _closest(self, views: Sequence[_View], folded: str, count: int) -> list[Hit]:
+    def _closest(self, views: Sequence[_View], folded: str, count: int) -> list[tuple[float, Hit]]:
         signature = signature_of(folded)
         scored: list[tuple[float, Hit]] = []
         for tier, view in enumerate(views):
@@ -144,7 +151,7 @@ class Matcher:
                 if key not in overruled
             ]
         # The sort is stable, so equal scores stay in the order of their precedence.
-        return [hit for _, hit in sorted(scored, key=lambda one: -one[0])[:count]]
+        return sorted(scored, key=lambda one: -one[0])[:count]
 
 
 def _precedence(views: Sequence[_View], hit: Hit) -> tuple[int, ...]:

@@ -89,7 +89,7 @@ def test_the_whole_loop(run):
     assert printed.out == ""
     assert printed.err.endswith("3 translated, 0 from the memory, 1 copied, 0 left as they were\n")
     assert {unit.status for unit in open_document(Path("a.de.xlf")).units[:3]} == {Status.DRAFT}
-    assert "<g0>Tabelle" in targets("a.de.xlf")[1]
+    assert "<g0>Tabelle 2</g0>" in targets("a.de.xlf")[1]
     assert run("learn", "a.de.xlf", "--json")["learned"] == 0
 
     edit_in_a_careless_tool("a.de.xlf", {"1": HOUSE_EDITED, "2": TABLE_EDITED})
