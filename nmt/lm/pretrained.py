@@ -8,7 +8,7 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForMaskedLM,
 
 from nmt.errors import ModelError
 
-_MASKED = ("bert", "distilbert", "roberta", "xlm-roberta")
+_MASKED = ("bert", "distilbert", "roberta")
 _CAUSAL = ("gpt2",)
 
 

@@ -1,8 +1,8 @@
 """A language model that reads the decoder's draft, and nothing else."""
 
-import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +17,6 @@ from nmt.models.checkpoint import Checkpoint
 
 _MASK_DISTANCE = 3
 """Words this far apart are masked in one pass, so it is also the most passes that a draft can need."""
-_TRAILING_PUNCTUATION = re.compile(r"(?<=\w)\W*$")
 
 
 class LanguageModel:
@@ -60,8 +59,7 @@ class LanguageModel:
         for together in _passes(indexes):
             shown = spelled.copy()
             for index in together:
-                punctuation = _TRAILING_PUNCTUATION.search(words[index])
-                shown[index] = [mask, *self._tokens(punctuation[0] if punctuation else "")]
+                shown[index] = [mask, *self._tokens(_trailing_punctuation(words[index]))]
             starts = list(accumulate(map(len, shown), initial=0))
             states.update(
                 zip(together, self._run(list(chain(*shown)), [starts[i] for i in together]), strict=True)
@@ -83,6 +81,12 @@ class LanguageModel:
             tokens, rows = [tokens[place] for place in kept], np.searchsorted(kept, rows, side="right") - 1
         (states,) = self._body(np.array([*opening, *tokens, *closing], np.int64))
         return states[rows + len(opening)]
+
+
+def _trailing_punctuation(word: str) -> str:
+    """A word that is all punctuation has none, so that it is hidden like any other."""
+    marks = "".join(takewhile(lambda letter: unicodedata.category(letter)[0] == "P", reversed(word)))[::-1]
+    return "" if marks == word else marks
 
 
 def _passes(indexes: Sequence[int]) -> Iterator[list[int]]:
