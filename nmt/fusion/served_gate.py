@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nmt.engine.cpu import _Graph
+from nmt.engine.graphs import Graphs
 from nmt.engine.network import Floats
 from nmt.engine.search import Candidates, Predictions
 from nmt.errors import ModelError
@@ -41,7 +41,7 @@ class _GateFile:
 class ServedGate:
     def __init__(self, name: str, cache: Path, progress: Progress = lambda stage, done, total: None) -> None:
         folder = compiled_folder(_GateFile(name), cache, "cpu", progress, "nmt.fusion.compiler")
-        self._graph = _Graph(folder / GRAPH_FILE, {}, threads=1, saturates=False)
+        self._graph = Graphs(folder).open(GRAPH_FILE)
 
     def __call__(self, evidence: Evidence) -> Floats:
         """[rows, SLOTS], without the last for all other tokens."""

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from nmt.engine.cpu import PROBE_FILE
+from nmt.engine.graphs import PROBE_FILE
 from nmt.lm.compiled import BODY_FILE, OUTPUT_FILE, TOKENIZER_FILE, Manifest
 from nmt.models.cache import run_compiler
 

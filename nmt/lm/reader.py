@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from nmt.engine.cpu import PROBE_FILE, _Graph, _saturates
+from nmt.engine.graphs import Graphs
 from nmt.engine.network import Floats
 from nmt.lm.compiled import BODY_FILE, OUTPUT_FILE, TOKENIZER_FILE, Manifest
 from nmt.lm.opinion import Beginnings, Opinion
@@ -33,11 +33,7 @@ class LanguageModel:
         self._beginnings = Beginnings(
             self.manifest.beginnings, normaliser.normalize_str if normaliser else str
         )
-        tables = {file.name: np.asarray(np.load(file, mmap_mode="r")) for file in folder.glob("*.npy")}
-        saturates = _saturates(folder / PROBE_FILE)
-        self._body, self._output = (
-            _Graph(folder / file, tables, 1, saturates) for file in (BODY_FILE, OUTPUT_FILE)
-        )
+        self._body, self._output = map(Graphs(folder).open, (BODY_FILE, OUTPUT_FILE))
 
     def read(self, words: Sequence[str], doubtful: Sequence[int]) -> dict[int, Opinion]:
         """An opinion on each doubtful word, formed without seeing that word."""

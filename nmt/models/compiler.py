@@ -5,7 +5,8 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from nmt.engine.cpu import ENCODER_FILE, FEW_ROWS_FILE, MANY_ROWS_FILE, PROBE_FILE
+from nmt.engine.cpu import ENCODER_FILE, FEW_ROWS_FILE, MANY_ROWS_FILE
+from nmt.engine.graphs import PROBE_FILE
 from nmt.models.cache import run_compiler
 from nmt.models.compiled import SOURCE_SPLITTER, TARGET_SPLITTER, Manifest
 

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 from torch.export import Dim
 
-from nmt.engine.cpu import PROBE_SHAPE
+from nmt.engine.graphs import PROBE_SHAPE
 from nmt.engine.network import StepOutput
 from nmt.steps.output import Output
 from nmt.steps.quantised import FewRowsLinear, ManyRowsLinear, ScreenedOutput
