@@ -29,8 +29,8 @@ _NEGATIONS = {
 _NUMERALS = {
     "de": "null zwei drei vier fünf sechs sieben acht neun zehn elf zwölf zwanzig hundert tausend",
     "en": (
-        "zero one two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty hundred "
-        "thousand million billion half twice first second third fourth fifth"
+        "zero one two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty "
+        "hundred thousand million billion half twice first second third fourth fifth"
     ),
     "fr": "zéro deux trois quatre cinq six sept huit neuf dix onze douze vingt cent mille",
     "tr": (

@@ -26,7 +26,7 @@ class ReadAhead:
         self._lock = threading.Lock()
 
     def start(self, fusion: Fusion, memory: Hashable, newest: Newest) -> Future[None]:
-        """Unless it is under way or was started a moment ago. Whatever fails here is read when it is needed."""
+        """Unless it is under way or has just been done. Whatever fails here is read when it is needed."""
         with self._lock:
             started, job = self._latest.get(memory, (0, None))
             if job is None or (job.done() and time.monotonic() > started + _AGAIN_AFTER_SECONDS):
