@@ -18,7 +18,7 @@ lint: install
 install: .venv/installed
 
 .venv/installed: setup.cfg constraints.txt | .venv/pyvenv.cfg
-	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev,benchmarks]'
 	touch $@
 
 # Without its pyvenv.cfg a half-made environment is made again by the next run.
