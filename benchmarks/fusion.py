@@ -47,6 +47,7 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="score only every so many; all are learned")
     parser.add_argument("--gates", nargs="+", default=["fan"])
     parser.add_argument("--lms", nargs="+", default=["none"])
+    parser.add_argument("--no-memory", action="store_true", help="to try a language model on its own")
     parser.add_argument("--confidence", action="store_true", help="also how well it finds the edited words")
     options = parser.parse_args()
     pair, settings = Pair("de", "en") if options.reverse else Pair("en", "de"), Settings.from_environment()
@@ -58,7 +59,9 @@ def main() -> None:
             pairs = stream(options.data, name, options.reverse)[options.start :][
                 : options.history + options.segments
             ]
-            if options.history_from:
+            if options.no_memory:
+                recalled = [Recalled()] * len(pairs[options.history :])
+            elif options.history_from:
                 other = stream(options.data, options.history_from, options.reverse)
                 recalled = recalled_from(other[: options.history], pairs[options.history :], pair)
             else:

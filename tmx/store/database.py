@@ -122,7 +122,9 @@ class SqliteStore(Store):
         return FileLock(self._path.with_name(f"{task}.lock"))
 
     def scrub(self) -> None:
-        with self._connected() as connection:
+        with self._turn, self._connected() as connection:
+            # secure_delete misses the copies that a row leaves behind when pages are rebalanced.
+            connection.exec_driver_sql("VACUUM")
             if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
                 raise StorageError(
                     f"{self.name}: forgotten, but another program is reading the database, "
