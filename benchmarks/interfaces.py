@@ -13,10 +13,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks.data import arguments, news
+from benchmarks.data import arguments, news, read_rows
 
 COMMAND = [sys.executable, "-P", "-m", "server"]
 MODEL = ["--pair", "en-de", "--model", "google-t5/t5-small"]
+HEADER = {"source": "source", "target": "target"}
 Post = Callable[..., dict[str, object]]
 
 
@@ -93,12 +94,22 @@ def http(sources: Sequence[str]) -> None:
 
 
 def main() -> None:
-    sources, _ = news(arguments(__doc__).parse_args().data, 500, seed=1)
+    data = arguments(__doc__).parse_args().data
+    sources, _ = news(data, 500, seed=1)
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TASHIH_HOME"] = folder
         os.environ.pop("TASHIH_DATABASE_URL", None)
         command(sources, Path(folder))
         http(sources)
+        rows = read_rows(data, "streams/en-de.libreoffice-calc")
+        table = Path(folder, "memory.tsv")
+        table.write_text(
+            "".join(f"{row['source']}\t{row['target']}\n" for row in [HEADER, *rows[:5000]]), "utf-8"
+        )
+        print(f"With 5,000 segments, learned in {seconds(tashih, 'learn', table, '--pair', 'en-de'):.1f} s:")
+        later = [row["source"] for row in rows[5000:5500]]
+        command(later, Path(folder))
+        http(later)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ from nmt.models.loading import Model
 from server.read_ahead import ReadAhead
 from server.settings import Settings
 
-COMMAND_BATCH_SCALE = 3
+COMMAND_BATCH_SCALE = 4
 """A command gives its memory back when it ends, so it can take more than a server should."""
 
 T = TypeVar("T")

@@ -14,7 +14,7 @@ FEW_ROWS_FILE, MANY_ROWS_FILE = "decoder.onnx", "decoder-many-rows.onnx"
 
 
 class Cpu:
-    batch_tokens = 512
+    batch_tokens = 384
 
     def __init__(self, folder: Path, shape: Shape, cores: int) -> None:
         # Past these counts, threads mostly wait for memory or for the interpreter.

@@ -40,6 +40,8 @@ class Graphs:
         options.log_severity_level = 4
         # A plan of memory is made for one set of shapes, and ours change at every step.
         options.enable_mem_pattern = False
+        # Long enough to span two steps of a search, and no longer: other work may want the core.
+        options.add_session_config_entry("session.intra_op.spin_duration_us", "1500")
         # This makes the weights unsigned, which is exact everywhere but slower.
         options.add_session_config_entry("session.x64quantprecision", "1" if self._saturates else "0")
         return Graph(InferenceSession(self._folder / file, options, ["CPUExecutionProvider"]), self._tables)

@@ -18,7 +18,7 @@ SHORT_REQUEST_TOKENS = 256
 MAX_WAITING_SENTENCES = 256
 MAX_DOCUMENTS = 16
 _USUAL_SENTENCE_TOKENS = 20
-_READ_AT_ONCE = 160
+_READ_AT_ONCE = 96
 """Reading cannot pause between tokens, and holds logits for all of them, so its batches are small."""
 _LONGEST_PAUSE_SECONDS = 0.5
 """A document still takes a step this often, so that steady traffic cannot starve it."""

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate, chain, takewhile
 from pathlib import Path
 
@@ -20,7 +21,7 @@ _MASK_DISTANCE = 3
 
 
 class LanguageModel:
-    """Safe to share between threads. A call runs on the thread that makes it."""
+    """Safe to share between threads. A draft's passes run side by side."""
 
     def __init__(self, name: str, cache: Path, progress: Progress = lambda stage, done, total: None) -> None:
         self.name = name
@@ -51,16 +52,16 @@ class LanguageModel:
             starts = list(accumulate(map(len, spelled[: indexes[-1]]), initial=0))
             tokens = list(chain(*spelled[: indexes[-1]]))
             return dict(zip(indexes, self._run(tokens, [starts[i] - 1 for i in indexes]), strict=True))
-        states: dict[int, Floats] = {}
-        for together in _passes(indexes):
+
+        def masked(together: list[int]) -> Iterator[tuple[int, Floats]]:
             shown = spelled.copy()
             for index in together:
                 shown[index] = [mask, *self._tokens(_trailing_punctuation(words[index]))]
             starts = list(accumulate(map(len, shown), initial=0))
-            states.update(
-                zip(together, self._run(list(chain(*shown)), [starts[i] for i in together]), strict=True)
-            )
-        return states
+            return zip(together, self._run(list(chain(*shown)), [starts[i] for i in together]), strict=True)
+
+        with ThreadPoolExecutor(_MASK_DISTANCE) as passes:
+            return dict(chain(*passes.map(masked, _passes(indexes))))
 
     def _tokens(self, text: str) -> list[int]:
         return self._splitter.encode(text, add_special_tokens=False).ids
