@@ -79,7 +79,9 @@ def _indexes(*shape: int) -> Tensor:
 
 def _export(step: nn.Module, inputs: dict[str, Any], outputs: list[str], path: Path) -> None:
     """Quantises `step` in place."""
-    quantised = FewRowsLinear if isinstance(step, DecoderStep) else ManyRowsLinear
+    # In a wide decoder the arithmetic outweighs the number of operators.
+    narrow = isinstance(step, DecoderStep) and step.shape.heads * step.shape.head_size <= 512
+    quantised = FewRowsLinear if narrow else ManyRowsLinear
     for parent in list(step.requires_grad_(False).modules()):
         for name, child in parent.named_children():
             if isinstance(child, nn.Linear):

@@ -116,8 +116,9 @@ def assert_within_rounding(device, model, sources, targets):
     np.testing.assert_array_equal(quick.best_tokens[:, 0], thrifty.best_tokens[:, 0])
 
 
-def test_compiled_marian_is_within_rounding(random_marian, tmp_path):
-    folder, model = random_marian(activation_function="swish")
+@pytest.mark.parametrize("changes", [{"activation_function": "swish"}, {"d_model": 640, "init_std": 0.02}])
+def test_compiled_marian_is_within_rounding(random_marian, tmp_path, changes):
+    folder, model = random_marian(**changes)
     with closing(Model(str(folder), tmp_path, SearchSettings(), "cpu")) as compiled:
         assert_within_rounding(compiled.device, model, *sentences(model, [(5, 9), (40, 50)]))
 
