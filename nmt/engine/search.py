@@ -19,7 +19,7 @@ Candidates = list[tuple[float, int]]
 
 @dataclass(frozen=True)
 class SearchSettings:
-    """The defaults drop half of the work of a full beam; docs/benchmarks.md has the effect on BLEU."""
+    """The defaults drop half of the work of a full beam; BLEU is unchanged (docs/benchmarks.md)."""
 
     beam: int = 4
     margin: float = 0.8
