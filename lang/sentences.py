@@ -7,6 +7,8 @@ from itertools import pairwise
 import sentencex
 
 Span = tuple[int, int]
+Link = tuple[Span, Span, float]
+"""Characters of a source, characters of its translation, and how strongly they belong together."""
 
 _LINE_OR_CELL_END = re.compile(r"[\n\r\t]\s*")
 _CUTS = [re.compile(mark) for mark in (r"[;:]\s", r",\s", r"\s")]

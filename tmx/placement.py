@@ -8,11 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from lang.sentences import Span
+from lang.sentences import Link, Span
 from tmx.segment import Segment, Tag, TagKind
-
-Link = tuple[Span, Span, float]
-"""Characters of the source, characters of the target, and how strongly they belong together."""
 
 # Tags go between words and punctuation marks, or between the characters of a script without spaces.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"

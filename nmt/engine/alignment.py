@@ -11,14 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lang.sentences import Span
+from lang.sentences import Link, Span
 from nmt.engine.dialect import Dialect
 from nmt.engine.network import Floats
 from nmt.engine.scheduler import Scheduler
 from nmt.engine.vocabulary import Encoded
-
-Link = tuple[Span, Span, float]
-"""Characters of the source, characters of the target, and the attention between them."""
 
 _NAMES = (
     "Anna Berlin 17 Paris 2004 Microsoft David 86 Tokyo NATO Maria 350 Ankara Google 1923 Madrid 42 Linux"

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lang.sentences import Span, halves, sentence_spans
-from nmt.engine.alignment import AlignmentHeads, Link, links_in_order, strongest_links
+from lang.sentences import Link, Span, halves, sentence_spans
+from nmt.engine.alignment import AlignmentHeads, links_in_order, strongest_links
 from nmt.engine.dialect import Dialect
 from nmt.engine.network import Floats
 from nmt.engine.scheduler import Scheduler, is_short

@@ -17,7 +17,7 @@ from nmt.errors import ModelError
 Progress = Callable[[str, int, int], object]
 """Called with what is being done, how much is done, and how much there is."""
 
-_FORMAT = 1
+_FORMAT = 2
 """Raise it when the compiled files or the graphs' inputs change."""
 _SEAL_FILE = "seal.json"
 _STAGES = 3

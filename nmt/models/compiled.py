@@ -19,8 +19,6 @@ _TARGET_TOKEN = re.compile(r">>(\w+)<<")
 @dataclass(frozen=True)
 class Manifest:
     family: str
-    checkpoint: str
-    """The folder that the model was compiled from."""
     shape: tuple[int, int, int]
     start: int
     end: int

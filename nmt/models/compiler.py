@@ -23,7 +23,6 @@ def compile_checkpoint(checkpoint: Path, folder: Path, device: str) -> None:
     source_pieces, target_pieces = write_vocabularies(checkpoint, folder)
     Manifest(
         family=config["model_type"],
-        checkpoint=str(checkpoint),
         shape=decoder.shape,
         start=config.get("decoder_start_token_id") or target_pieces.index("<pad>"),
         end=target_pieces.index("</s>"),

@@ -1,12 +1,13 @@
 """Storing post-edited documents and whole translation memories."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
+from nmt.models.cache import Progress
 from server.usecases.learn_documents import EditedDocument
 from server.usecases.post_edits import score_if_quick, score_pending
 from server.workspace import Workspace
@@ -20,8 +21,6 @@ from tmx.store.entry import Entry, Skip
 from tmx.store.imports import Import, importing
 from tmx.store.memories import resolve_memory
 from tmx.store.novelty import Provenance
-
-Progress = Callable[[str, int, int], None]
 
 
 @dataclass
