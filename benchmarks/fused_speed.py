@@ -4,7 +4,6 @@ import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +15,9 @@ from lang.codes import Pair
 from nmt.models.checkpoint import Checkpoint
 from server.models import Models
 from server.settings import Settings
-from server.usecases.translate import SegmentRequest, read_ahead, recall, record_offers, suggest
+from server.system import System
+from server.usecases.systems import read_ahead
+from server.usecases.translate import SegmentRequest, recall, record_offers, suggest
 from tmx.segment import Segment
 
 PAIR, MODEL, MEMORY = Pair("en", "de"), "google-t5/t5-small", 5000
@@ -43,9 +44,7 @@ def main() -> None:
 
         def ours(sources: Sequence[str], lm: str) -> list[str]:
             requests = [SegmentRequest(Segment.of([source])) for source in sources]
-            offers = suggest(
-                models, PAIR, requests, [replace(r, lm=lm) for r in recall(workspace, memory, requests)]
-            )
+            offers = suggest(System(models, PAIR, lm), requests, recall(workspace, memory, requests))
             record_offers(workspace, memory, requests, offers)
             return [offer.suggestion.target.text for offer in offers]
 
@@ -64,7 +63,7 @@ def main() -> None:
 
         compare(f"{len(history)} entries, none read yet")
         start = time.perf_counter()
-        read_ahead(workspace, models, memory).result()
+        read_ahead(workspace, System(models, PAIR), memory).result()
         print(f"Reading the rest ahead took {time.perf_counter() - start:.0f} s")
         compare("Read ahead")
         compare("With multilingual BERT", lm="auto")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.confidence import areas_under_curve
@@ -14,6 +13,7 @@ from nmt.fusion.served_gate import ServedGate
 from nmt.metrics.ter import TerCounts, count_edits
 from server.models import COMMAND_BATCH_SCALE, Models
 from server.settings import Settings
+from server.system import System
 from server.usecases.replay import recall_in_order
 from server.usecases.translate import Offer, Recalled, SegmentRequest, suggest
 from tmx.segment import Segment
@@ -68,12 +68,12 @@ def main() -> None:
                 recalled = recall_in_order(pairs, pair, options.history)
             scored, recalled = pairs[options.history :: options.every], recalled[:: options.every]
             requests = [SegmentRequest(source) for source, _ in scored]
-            plain = ter(suggest(models, pair, requests, [Recalled()] * len(requests)), scored)
+            plain = ter(suggest(System(models, pair), requests, [Recalled()] * len(requests)), scored)
             print(f"{name}, {len(scored)} segments, plain: {plain:.2f}", flush=True)
             for gate in options.gates:
                 models.fusion(pair).gate = ServedGate(gate, settings.cache)
                 for lm in options.lms:
-                    offers = suggest(models, pair, requests, [replace(found, lm=lm) for found in recalled])
+                    offers = suggest(System(models, pair, lm), requests, recalled)
                     system, rate = f"gate {gate}, LM {lm}", ter(offers, scored)
                     saved[system] = saved.get(system, 0) + plain - rate
                     print(f"    {system}: {rate:.2f}", flush=True)

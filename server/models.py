@@ -2,13 +2,13 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, TypeVar
 
 from lang.codes import Pair
 from nmt.engine.search import SearchSettings
-from nmt.engine.translator import Request, Translation, Translator
+from nmt.engine.translator import Translator
 from nmt.fusion.fusion import Fusion
 from nmt.fusion.served_gate import ServedGate
 from nmt.fusion.settings import FusionSettings
@@ -45,6 +45,7 @@ class Models:
         # One lock a model, so that compiling one holds up no other.
         self._locks: defaultdict[Hashable, threading.Lock] = defaultdict(threading.Lock)
         self.read_ahead = ReadAhead()
+        self.chosen_lm = self._fusion.lm
 
     def name(self, pair: Pair) -> str:
         return self._chosen or default_model(pair)
@@ -65,14 +66,6 @@ class Models:
             return Fusion(translator, whitening, ServedGate(self._fusion.gate, cache, self._progress))
 
         return self._once(pair, load)
-
-    def translate(
-        self, pair: Pair, requests: Sequence[Request], lm: str | None, progress: Callable[[int, int], object]
-    ) -> list[Translation]:
-        """`lm` is the memory's language model or `none`, and None without a memory."""
-        fusion = self.fusion(pair)
-        decode = partial(fusion.decode, lm=self.language_model(pair, lm and (self._fusion.lm or lm)))
-        return fusion.translator.translate(requests, progress, decode)
 
     def language_model(self, pair: Pair, name: str | None) -> LanguageModel | None:
         if name is None or name.lower() == "none":

@@ -12,7 +12,7 @@ from server.http.listening import address_of, listen, serve_until_interrupted
 from server.models import Models
 from server.settings import Settings
 from server.tokens import owner_token
-from server.usecases.translate import read_ahead
+from server.usecases.systems import read_ahead, system_of
 from server.workspace import Workspace
 from tmx.store.memories import stored_memories
 
@@ -48,7 +48,7 @@ def serve(host: str, port: int, model: str | None, lm: str | None, gate: str, pa
         if preloaded:
             models.engine(preloaded)
             for memory in stored_memories(workspace.store, preloaded):
-                read_ahead(workspace, models, memory)
+                read_ahead(workspace, system_of(workspace, models, memory), memory)
         click.echo(f"Listening on {address_of(listener)}")
         click.echo(f"The API is described at {address_of(listener)}/docs", err=True)
         click.echo("`tashih token` prints the token, which is also that page's password.", err=True)

@@ -92,7 +92,11 @@ def translate(
             deliver=lambda content: (stream.write(content), stream.flush()),
             progress=lambda done, total: progress("", done, total),
         )
-    _report(filled, len(document.units), models.name(languages.pair), as_json)
+    _report(filled, len(document.units), _model_of(filled) or models.name(languages.pair), as_json)
+
+
+def _model_of(filled: Sequence[tuple[Unit, Offer]]) -> str:
+    return next((offer.suggestion.engine for _, offer in filled if offer.suggestion.engine), "")
 
 
 def _read(source: Path) -> Document:

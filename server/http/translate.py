@@ -7,7 +7,8 @@ from server.http.bodies import Body, Document, ForMemory, Label, Place, Text
 from server.http.errors import responses
 from server.http.limits import MAX_SEGMENTS, MAX_TERMS
 from server.http.services import services
-from server.usecases.translate import Offer, SegmentRequest, translate_segments
+from server.usecases.translate import Offer, SegmentRequest
+from server.usecases.translate_request import translate_segments
 from tmx.segment import Segment
 
 blueprint = APIBlueprint("translate", __name__)

@@ -10,6 +10,7 @@ from lang.codes import Pair
 from nmt.models.cache import Progress
 from server.models import Models
 from server.settings import Settings
+from server.system import System
 from server.usecases.replay_scores import Turn, score_turn
 from server.usecases.translate import Recalled, SegmentRequest, recall, suggest
 from server.workspace import Workspace
@@ -38,12 +39,12 @@ def replay_stream(
     scored = pairs[history:]
     requests = [SegmentRequest(source) for source, _ in scored]
 
-    def translate(stage: str, known: Sequence[Recalled]) -> list[Segment]:
-        offers = suggest(models, pair, requests, known, lambda done, total: progress(stage, done, total))
+    def translate(stage: str, system: System, known: Sequence[Recalled]) -> list[Segment]:
+        offers = suggest(system, requests, known, lambda done, total: progress(stage, done, total))
         return [offer.suggestion.target for offer in offers]
 
-    plain = translate("Translating without the memory", [Recalled() for _ in requests])
-    adaptive = translate("Translating with the memory", recalled)
+    plain = translate("Translating without the memory", System(models, pair), [Recalled() for _ in requests])
+    adaptive = translate("Translating with the memory", System(models, pair, models.chosen_lm), recalled)
     turns = []
     for index, (source, target) in enumerate(scored):
         score, match = best_match(recalled[index])

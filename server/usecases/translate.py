@@ -2,13 +2,11 @@
 
 import uuid
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass, field
 
-from lang.codes import Pair
 from lang.folding import fold_case
 from nmt.engine.translator import Request, Translation
-from server.models import Models
+from server.system import System
 from server.usecases.confidence import Word, word_confidences
 from server.workspace import Workspace
 from tmx.documents.document import Suggestion
@@ -18,7 +16,7 @@ from tmx.retagging import with_edges_of, with_tags_of
 from tmx.segment import Segment
 from tmx.store.entry import Entry
 from tmx.store.matches import Lookup, exact_matches
-from tmx.store.memories import Memory, language_model_of, resolve_memory
+from tmx.store.memories import Memory
 from tmx.store.suggestions import Shown, record_suggestions
 
 SHOWN_MATCHES, SHOWN_SCORE = 5, 50
@@ -43,8 +41,6 @@ class Recalled:
 
     exact: Entry | None = None
     matches: list[Match] = field(default_factory=list)
-    lm: str | None = None
-    """The memory's language model, or `none`."""
 
 
 @dataclass
@@ -57,41 +53,10 @@ class Offer:
     id: str = field(default_factory=lambda: str(uuid.uuid4()))
 
 
-@dataclass(frozen=True)
-class Translated:
-    model: str
-    segments: list[Offer]
-
-
-def translate_segments(
-    workspace: Workspace,
-    models: Models,
-    pair: Pair,
-    memory_name: str | None,
-    requests: Sequence[SegmentRequest],
-) -> Translated:
-    memory = resolve_memory(workspace.store, pair, memory_name)
-    offers = suggest(models, pair, requests, recall(workspace, memory, requests))
-    if any(offer.suggestion.origin == "mt" for offer in offers):
-        read_ahead(workspace, models, memory)
-    record_offers(workspace, memory, requests, offers)
-    return Translated(models.name(pair), offers)
-
-
-def read_ahead(workspace: Workspace, models: Models, memory: Memory) -> Future[None]:
-    """Load the pair's model, and have it read the memory's newest entries in the background."""
-
-    def newest(count: int) -> list[tuple[str, str]]:
-        return [(model_text(old), model_text(new)) for old, new in workspace.matcher.newest(memory, count)]
-
-    return models.read_ahead.start(models.fusion(memory.pair), memory, newest)
-
-
 def recall(workspace: Workspace, memory: Memory, requests: Sequence[SegmentRequest]) -> list[Recalled]:
     exact = exact_matches(workspace.store, memory, [Lookup(r.source, r.document, r.place) for r in requests])
     matches = workspace.matcher.find(memory, [request.source.text for request in requests])
-    lm = language_model_of(workspace.store, memory) or "none"
-    return [Recalled(entry, similar, lm) for entry, similar in zip(exact, matches, strict=True)]
+    return [Recalled(entry, similar) for entry, similar in zip(exact, matches, strict=True)]
 
 
 def record_offers(
@@ -105,15 +70,14 @@ def record_offers(
 
 
 def suggest(
-    models: Models,
-    pair: Pair,
+    system: System,
     requests: Sequence[SegmentRequest],
     recalled: Sequence[Recalled],
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> list[Offer]:
     """The model is loaded only if some segment needs it."""
     offers: dict[int, Offer] = {}
-    for index, target in _remembered(models, pair, requests, [found.exact for found in recalled]).items():
+    for index, target in _remembered(system, requests, [found.exact for found in recalled]).items():
         if str(target).startswith(requests[index].prefix):
             offers[index] = Offer(Suggestion(target, "memory"))
     for index, request in enumerate(requests):
@@ -130,11 +94,11 @@ def suggest(
             )
             for index, r in rest.items()
         ]
-        translations = models.translate(pair, asked, recalled[0].lm, progress)
+        translations = system.translate(asked, progress)
         for index, translation in zip(rest, translations, strict=True):
             target = _tagged(rest[index], translation)
             words = word_confidences(translation, target)
-            offers[index] = Offer(Suggestion(target, "mt", models.name(pair)), translation.warnings, words)
+            offers[index] = Offer(Suggestion(target, "mt", system.name), translation.warnings, words)
     for index, request in enumerate(requests):
         offers[index].matches = _worth_showing(recalled[index].matches)
         offers[index].warnings.extend(_missing_terms(request, offers[index].suggestion.target))
@@ -164,7 +128,7 @@ def _missing_terms(request: SegmentRequest, target: Segment) -> list[str]:
 
 
 def _remembered(
-    models: Models, pair: Pair, requests: Sequence[SegmentRequest], matches: Sequence[Entry | None]
+    system: System, requests: Sequence[SegmentRequest], matches: Sequence[Entry | None]
 ) -> dict[int, Segment]:
     """Each match with its request's tags: where the translator put them if known, else by alignment."""
     targets: dict[int, Segment] = {}
@@ -180,7 +144,7 @@ def _remembered(
             untagged[index] = model_text(match.target)
     if untagged:
         texts = [(model_text(requests[index].source), target) for index, target in untagged.items()]
-        for (index, text), links in zip(untagged.items(), models.engine(pair).align(texts), strict=True):
+        for (index, text), links in zip(untagged.items(), system.engine.align(texts), strict=True):
             source = requests[index].source
             targets[index] = with_edges_of(source, place_tags(source, text, links))
     return targets

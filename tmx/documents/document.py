@@ -60,6 +60,8 @@ class Document(Protocol):
     """The format's convention (English for PO), for when neither the file nor the user names a source."""
     has_placeholders: bool
     """Whether `%s` and `{name}` in its text are a program's."""
+    is_bilingual: bool
+    """Whether it keeps each source beside its translation, and so can come back to be learned."""
     units: list[Unit]
     """As they were read: `fill` does not change them."""
 

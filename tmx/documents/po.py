@@ -47,6 +47,7 @@ _AS_ENGLISH = _Plurals(2, 0, "nplurals=2; plural=(n != 1);")
 class PoDocument:
     assumed_source_lang: str | None = "en"
     has_placeholders = True
+    is_bilingual = True
 
     def __init__(self, path: Path) -> None:
         self._file = PoFile(path)

@@ -36,6 +36,7 @@ class TextDocument:
     target_lang: str | None = None
     assumed_source_lang: str | None = None
     has_placeholders = False
+    is_bilingual = False
 
     def __init__(self, text: str) -> None:
         self._bom, self._lines = split_lines(text)

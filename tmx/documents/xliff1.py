@@ -14,6 +14,7 @@ from tmx.documents.xml_file import XML_LANG, Element, XmlFile
 class Xliff1Document:
     assumed_source_lang: str | None = None
     has_placeholders = False
+    is_bilingual = True
 
     def __init__(self, xml: XmlFile) -> None:
         self._xml = xml

@@ -30,6 +30,7 @@ _DATA_REFERENCES = ("dataRef", "dataRefStart", "dataRefEnd")
 class Xliff2Document:
     assumed_source_lang: str | None = None
     has_placeholders = False
+    is_bilingual = True
 
     def __init__(self, xml: XmlFile) -> None:
         self._xml = xml
