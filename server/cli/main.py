@@ -12,7 +12,24 @@ from lang.codes import LanguageError
 from nmt.errors import ModelError
 from tmx.errors import InputError, StorageError
 
-COMMANDS = ("translate", "learn", "memory", "report", "replay", "score", "serve", "token")
+COMMANDS = (
+    "translate",
+    "extract",
+    "merge",
+    "learn",
+    "memory",
+    "glossary",
+    "report",
+    "retrain",
+    "models",
+    "jobs",
+    "replay",
+    "score",
+    "serve",
+    "worker",
+    "token",
+    "omegat",
+)
 
 
 class LazyCommands(click.Group):

@@ -24,7 +24,7 @@ from sqlalchemy import (
 
 from tmx.store.entry import in_utc
 
-SCHEMA_REVISION = "0001"
+SCHEMA_REVISION = "0004"
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 

@@ -1,0 +1,8 @@
+"""Jobs, schedules and tuned models."""
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    pass
