@@ -63,7 +63,7 @@ class Decoder:
         group = max(1, _ENCODED_AT_ONCE // lengths.max())
         for first in range(0, len(sources), group):
             pause()
-            rows = _whole(sources[first : first + group])
+            rows = whole_rows(sources[first : first + group])
             sentence, position = (rows.positions >= 0).nonzero()
             self._source.write(first + sentence, position, network.encode(rows))
         self._past = _Cache(network, len(sources), _LANES)
@@ -76,7 +76,7 @@ class Decoder:
         Next tokens are ranked after the rows named in `predicting`; by default, after each sentence's last.
         Only those rows' states are given.
         """
-        rows = _whole(targets)
+        rows = whole_rows(targets)
         positions = rows.positions
         earlier = np.where(np.tri(positions.shape[1], dtype=bool), positions[:, None], -1)
         predicting = (positions >= 0).sum(1).cumsum() - 1 if predicting is None else predicting
@@ -131,7 +131,7 @@ def _padded(length: int) -> int:
     return -(-length // _LANES) * _LANES
 
 
-def _whole(sequences: Sequence[Sequence[int]]) -> Rows:
+def whole_rows(sequences: Sequence[Sequence[int]]) -> Rows:
     lengths = np.array([len(sequence) for sequence in sequences])
     positions = np.arange(_padded(lengths.max()))
     filled = positions < lengths[:, None]
