@@ -1,0 +1,1 @@
+"""Reading glossaries: TBX, tables, and OmegaT's text files."""

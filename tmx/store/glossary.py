@@ -1,0 +1,129 @@
+"""Each memory's glossary: a log of what its files have said, in which the latest file comes first."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Connection,
+    ForeignKey,
+    Table,
+    bindparam,
+    delete,
+    insert,
+    select,
+)
+
+from lang.terms import Term
+from tmx.store.database import Store, chunks
+from tmx.store.memories import Memory, id_for_writing, id_of, raise_revision
+from tmx.store.tables import AnyText, Id, memories, metadata
+
+_ROWS_A_TRANSACTION = 1000
+
+glossaries = Table(
+    "glossaries",
+    metadata,
+    Column("memory_id", Id, ForeignKey(memories.c.id, ondelete="CASCADE"), primary_key=True),
+    # The memory's revision at the glossary's last change.
+    Column("revision", BigInteger, nullable=False),
+)
+
+terms = Table(
+    "terms",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("memory_id", Id, ForeignKey(memories.c.id, ondelete="CASCADE"), nullable=False, index=True),
+    Column("source", AnyText, nullable=False),
+    Column("target", AnyText, nullable=False),
+    Column("deprecated", Boolean, nullable=False),
+    Column("file_name", AnyText, nullable=False),
+    # Nobody sees the row until the glossary's revision has reached this.
+    Column("revision", BigInteger, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# Built once, since a server asks after every post-edit.
+_REVISION = select(glossaries.c.revision).where(glossaries.c.memory_id == bindparam("memory"))
+
+
+class StoredTerm(NamedTuple):
+    id: int
+    term: Term
+    file_name: str
+
+
+def glossary_revision(store: Store, memory_id: int) -> int:
+    """0 for a memory that has never had a glossary."""
+    with store.reading() as connection:
+        return _revision(connection, memory_id)
+
+
+def glossary_changed_since(store: Store, memory: Memory, revision: int) -> bool:
+    """Whether the memory's own terms have changed since it had that revision."""
+    with store.reading() as connection:
+        changed_at = connection.scalar(
+            select(glossaries.c.revision).where(glossaries.c.memory_id == id_of(memory))
+        )
+    return (changed_at or 0) > revision
+
+
+def stored_terms(store: Store, memory: Memory) -> list[StoredTerm]:
+    """The latest addition first, and each in its own order. Of two rows for one pair, the first holds."""
+    query = (
+        select(terms.c.id, terms.c.source, terms.c.target, terms.c.deprecated, terms.c.file_name)
+        .join(glossaries, glossaries.c.memory_id == terms.c.memory_id)
+        .where(terms.c.memory_id == id_of(memory), terms.c.revision <= glossaries.c.revision)
+        .order_by(terms.c.revision.desc(), terms.c.id)
+    )
+    with store.reading() as connection:
+        rows = connection.execute(query).all()
+    return [StoredTerm(row_id, Term(source, target, bad), name) for row_id, source, target, bad, name in rows]
+
+
+@contextmanager
+def changing_glossary(store: Store) -> Iterator[None]:
+    """One change at a time, so hidden rows that are found on entering were left by a process that died."""
+    revision = select(glossaries.c.revision).where(glossaries.c.memory_id == terms.c.memory_id)
+    with store.exclusive("glossary"):
+        with store.writing() as connection:
+            connection.execute(
+                delete(terms).where(~revision.where(glossaries.c.revision >= terms.c.revision).exists())
+            )
+        yield
+
+
+def add_terms(store: Store, memory: Memory, added: Sequence[tuple[Term, str]]) -> None:
+    """Terms with their files' names. They are written in small steps, which post-edits need not wait for,
+    and appear together. Only inside `changing_glossary`."""
+    for start in range(0, len(added), _ROWS_A_TRANSACTION):
+        some = added[start : start + _ROWS_A_TRANSACTION]
+        rows = [{**term._asdict(), "file_name": name} for term, name in some]
+        with store.writing() as connection:
+            memory_id = id_for_writing(connection, memory)
+            hidden = insert(terms).values(memory_id=memory_id, revision=_revision(connection, memory_id) + 1)
+            connection.execute(hidden, rows)
+            if start + len(some) == len(added):
+                _publish(connection, memory_id)
+        store.give_way()
+
+
+def remove_terms(store: Store, memory: Memory, ids: Iterable[int]) -> None:
+    """Only inside `changing_glossary`."""
+    with store.writing() as connection:
+        for some in chunks(ids):
+            connection.execute(delete(terms).where(terms.c.id.in_(some)))
+        _publish(connection, id_for_writing(connection, memory))
+
+
+def _revision(connection: Connection, memory_id: int) -> int:
+    return connection.scalar(_REVISION, {"memory": memory_id}) or 0
+
+
+def _publish(connection: Connection, memory_id: int) -> None:
+    connection.execute(delete(glossaries).where(glossaries.c.memory_id == memory_id))
+    revision = raise_revision(connection, memory_id)
+    connection.execute(insert(glossaries).values(memory_id=memory_id, revision=revision))
