@@ -183,4 +183,4 @@ class PostgresStore(Store):
     def scrub(self) -> None:
         with self._connected() as connection:
             connection.execution_options(isolation_level="AUTOCOMMIT")
-            connection.exec_driver_sql("VACUUM entries, suggestions, batches, memories")
+            connection.exec_driver_sql("VACUUM")

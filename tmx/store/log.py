@@ -12,7 +12,7 @@ from tmx.store.entry import Effort, Entry
 from tmx.store.matches import CURRENT_LAST
 from tmx.store.memories import Memory, id_for_writing, id_of, raise_revision
 from tmx.store.rows import effort_columns, effort_of, entry_columns, entry_of
-from tmx.store.tables import batches, entries, tombstones, unscored, visible_entries
+from tmx.store.tables import batches, entries, teaching_entries, tombstones, unscored, visible_entries
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +57,8 @@ def add_batch(
 
 
 def all_entries(store: Store, memory: Memory) -> Iterator[Entry]:
-    """Streamed, with each source's current translation after its others."""
-    query = select(entries).select_from(visible_entries).where(batches.c.memory_id == id_of(memory))
+    """Those that teach. Streamed, with each source's current translation after its others."""
+    query = select(entries).select_from(teaching_entries).where(batches.c.memory_id == id_of(memory))
     with store.reading() as connection:
         streamed = query.order_by(*CURRENT_LAST).execution_options(yield_per=CHUNK_ROWS)
         yield from map(entry_of, connection.execute(streamed).mappings())

@@ -10,7 +10,7 @@ from tmx.store.database import Store, chunks
 from tmx.store.entry import Entry, source_key
 from tmx.store.memories import Memory, readable_from
 from tmx.store.rows import entry_of
-from tmx.store.tables import entries, visible_entries
+from tmx.store.tables import entries, teaching_entries
 
 CURRENT_LAST = (entries.c.reviewed, entries.c.edited_at.nulls_first(), entries.c.id)
 """`tmx.store.entry.standing`, as an order of rows."""
@@ -37,7 +37,7 @@ def _matches_in(store: Store, memory_id: int, lookups: Sequence[Lookup]) -> list
     keys = [source_key(lookup.source) for lookup in lookups]
     candidates = (
         select(entries.c.id, entries.c.source_key, entries.c.document, entries.c.place)
-        .select_from(visible_entries)
+        .select_from(teaching_entries)
         .where(entries.c.memory_id == memory_id)
         .order_by(*CURRENT_LAST)
     )

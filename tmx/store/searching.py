@@ -9,7 +9,7 @@ from sqlalchemy import BigInteger, bindparam, exists, select
 from tmx.segment import Segment
 from tmx.store.database import Store, chunks
 from tmx.store.rows import segment_of
-from tmx.store.tables import batches, entries, memories, tombstones, visible_entries
+from tmx.store.tables import batches, entries, memories, teaching_entries, tombstones
 
 _STREAMED_ROWS = 500
 
@@ -20,7 +20,7 @@ _STATE = select(
 ).where(memories.c.id == _MEMORY)
 _ADDED = (
     select(entries.c.id, entries.c.search_record, entries.c.search_terms)
-    .select_from(visible_entries)
+    .select_from(teaching_entries)
     .where(batches.c.memory_id == _MEMORY, batches.c.revision > _SINCE)
     .execution_options(yield_per=_STREAMED_ROWS)
 )

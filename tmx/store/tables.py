@@ -20,6 +20,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    true,
 )
 
 from tmx.store.entry import in_utc
@@ -100,6 +101,11 @@ batches = Table(
     Column("revision", BigInteger),
     Column("file_name", AnyText),
     Column("stored_at", UtcTime, nullable=False),
+    # False for entries that were only measured.
+    Column("teaches", Boolean, nullable=False, server_default=true()),
+    # For a handed-back document: see `tmx.documents.identity`. The editor's pass is 1, the reviser's 2.
+    Column("file_key", BigInteger, index=True),
+    Column("pass_number", Integer),
     Index(None, "memory_id", "revision"),
     sqlite_autoincrement=True,
 )
@@ -174,10 +180,36 @@ suggestions = Table(
     Column("start_engine", AnyText, nullable=False),
     Column("start", AnyText, nullable=False),
     Column("start_codes", Json),
+    Column("file_key", BigInteger),
+    # The status of a text that was already in the file. Null for one that Tashih made.
+    Column("found_as", Text),
     Index(None, "memory_id", "source_key"),
+    Index(None, "file_key", "memory_id"),
     sqlite_autoincrement=True,
 )
 
-visible_entries = entries.join(
-    batches, (batches.c.id == entries.c.batch_id) & batches.c.revision.is_not(None)
+# Every segment of a handed-back document, learned or not, as the bill needs it.
+returned_segments = Table(
+    "returned_segments",
+    metadata,
+    Column("batch_id", Id, ForeignKey("batches.id", ondelete="CASCADE"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("source_key", BigInteger, nullable=False, index=True),
+    Column("document", AnyText, nullable=False),
+    Column("place", AnyText, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("skip", Text),
+    Column("author", AnyText),
+    Column("source", AnyText, nullable=False),
+    Column("target", AnyText, nullable=False),
+    Column("target_codes", Json),
+    Column("start", AnyText),
+    Column("start_codes", Json),
+    Column("start_origin", AnyText),
+    Column("start_engine", AnyText),
 )
+
+_of_visible_batch = (batches.c.id == entries.c.batch_id) & batches.c.revision.is_not(None)
+visible_entries = entries.join(batches, _of_visible_batch)
+teaching_entries = entries.join(batches, _of_visible_batch & batches.c.teaches)
+"""All that may be matched, exported or trained on."""

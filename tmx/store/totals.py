@@ -11,7 +11,7 @@ from tmx.store.database import CHUNK_ROWS, Store
 from tmx.store.entry import Entry
 from tmx.store.memories import Memory, id_of
 from tmx.store.rows import entry_of
-from tmx.store.tables import batches, entries, visible_entries
+from tmx.store.tables import batches, entries, teaching_entries, visible_entries
 
 
 @dataclass(slots=True)
@@ -80,7 +80,7 @@ def entries_with_files(store: Store, memory: Memory) -> Iterator[tuple[Entry, st
 
 
 def count_entries(store: Store, memory: Memory) -> int:
-    query = select(func.count()).select_from(visible_entries).where(batches.c.memory_id == id_of(memory))
+    query = select(func.count()).select_from(teaching_entries).where(batches.c.memory_id == id_of(memory))
     with store.reading() as connection:
         return connection.execute(query).scalar_one()
 

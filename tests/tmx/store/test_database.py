@@ -1,15 +1,18 @@
 import os
+import pkgutil
 import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from importlib import import_module
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import event
 
+import tmx.store
 from server.settings import Settings
 from server.workspace import Workspace
 from tests.memory_helpers import dump, learn, log, send, table
@@ -23,6 +26,8 @@ OPEN = "from server.workspace import *; Workspace(Settings.from_environment()).s
 
 
 def test_migrations_make_the_defined_tables(each_database):
+    for module in pkgutil.iter_modules(tmx.store.__path__, "tmx.store."):
+        import_module(module.name)
     with each_database.store.reading() as connection:
         context = MigrationContext.configure(connection)
         assert compare_metadata(context, metadata) == []
