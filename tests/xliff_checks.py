@@ -30,7 +30,7 @@ def schemas(folder):
 def all_but_translations(content):
     root = etree.fromstring(content)
     etree.strip_elements(root, "{*}target", with_tail=False)
-    for node in root.xpath("//*[starts-with(@origin, 'tashih:')]"):
+    for node in root.xpath("//*[starts-with(@origin, 'tashih:') or @from='tashih' or @category='tashih']"):
         node.tag = "ours"
     etree.strip_elements(root, "ours", with_tail=False)
     marks = {"approved", "state", "subState", "{MQXliff}status", "trgLang", "target-language"}
@@ -41,7 +41,7 @@ def all_but_translations(content):
         attributes = {
             key: value for key, value in node.items() if key not in marks | own_marks.get(name, set())
         }
-        if name != "matches":
+        if name not in ("matches", "notes"):
             found.append((node.tag, attributes, (node.text or "").strip(), (node.tail or "").strip()))
     return found
 

@@ -3,13 +3,16 @@
 import re
 from collections import Counter
 
-from tmx.documents.document import Status, Suggestion
+from tmx.documents.document import VOUCHED_FOR, Status, Suggestion
 from tmx.segment import Segment
 
 UNWRITABLE = re.compile("([\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff])")
 """The characters that XML forbids."""
 
-_LABEL = re.compile(r"tashih:(mt|memory|copy)(?::(.*))?", re.IGNORECASE)
+TOOL = "tashih"
+"""Signs our notes, and begins our labels."""
+
+_LABEL = re.compile(rf"{TOOL}:(mt|memory|copy)(?::(.*))?", re.IGNORECASE)
 
 
 def words(segment: Segment) -> list[str]:
@@ -19,8 +22,7 @@ def words(segment: Segment) -> list[str]:
 
 def status_of(source: Segment, target: Segment | None, marked: Status, approved: bool = False) -> Status:
     """Weigh what the file says (`marked`) against what the segment holds."""
-    source_words = words(source)
-    if marked is Status.LOCKED or not source_words:
+    if marked is Status.LOCKED or not source.text.strip():
         return Status.LOCKED
     if target is None:
         return Status.EMPTY
@@ -28,14 +30,17 @@ def status_of(source: Segment, target: Segment | None, marked: Status, approved:
     if not target_words:
         # A reviewer who signs off an empty target wants it empty.
         return Status.LOCKED if marked is Status.REVIEWED else Status.EMPTY
-    confirmed = approved or marked in (Status.CONFIRMED, Status.REVIEWED)
-    return Status.EMPTY if target_words == source_words and not confirmed else marked
+    confirmed = approved or marked in VOUCHED_FOR
+    return Status.EMPTY if target_words == words(source) and not confirmed else marked
+
+
+def one_line(text: str) -> str:
+    return " ".join(UNWRITABLE.sub("", text).split())
 
 
 def label(suggestion: Suggestion) -> str:
     """How a file names the maker of a suggestion: `tashih:mt:google-t5/t5-small`."""
-    engine = " ".join(UNWRITABLE.sub("", suggestion.engine).split())
-    return ":".join(filter(None, ["tashih", suggestion.origin, engine]))
+    return ":".join(filter(None, [TOOL, suggestion.origin, one_line(suggestion.engine)]))
 
 
 def parse_label(written: str) -> tuple[str, str] | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from tmx.segment import Segment
 
@@ -13,7 +13,7 @@ class Status(StrEnum):
     LOCKED = "locked"
     """Locked, not translatable, or without anything to translate."""
     EMPTY = "empty"
-    """No target, or an unconfirmed copy of the source. Only these are filled."""
+    """No target, or an unconfirmed copy of the source."""
     DRAFT = "draft"
     """A target that is marked as MT, fuzzy, unfinished or waiting for review."""
     REJECTED = "rejected"
@@ -23,15 +23,34 @@ class Status(StrEnum):
     REVIEWED = "reviewed"
 
 
+VOUCHED_FOR = (Status.CONFIRMED, Status.REVIEWED)
+FILLABLE = (Status.EMPTY, Status.DRAFT, Status.UNMARKED)
+
+
 @dataclass(frozen=True, slots=True)
 class Suggestion:
     """A translation offered for post-editing."""
 
     target: Segment
     origin: str
-    """`mt`, `memory` or `copy`."""
+    """`mt`, `memory` or `copy`; for a text that a file came with, also `human` or `unknown`."""
     engine: str = ""
     """The model, or the other tool, that made it."""
+    notes: tuple[str, ...] = ()
+    """For the editor, in a file that can hold them."""
+
+
+class Maker(NamedTuple):
+    """Who made a target, by the file's marks. Many tools leave them as they are when a person edits it."""
+
+    origin: str = ""
+    """`mt`, `memory`, `copy` or `human`; empty where the file does not say."""
+    engine: str = ""
+    ours: bool = False
+    """Whether Tashih filled the segment."""
+
+
+NOBODY = Maker()
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +69,7 @@ class Unit:
     author: str | None = None
     edited_at: str | None = None
     """ISO 8601 with an offset, where the file dates the target."""
+    maker: Maker = NOBODY
 
 
 class Document(Protocol):
@@ -66,7 +86,12 @@ class Document(Protocol):
     """As they were read: `fill` does not change them."""
 
     def fill(self, unit: Unit, suggestion: Suggestion) -> None:
-        """Write the suggestion, which has the source's tags, into an EMPTY unit and mark it for review."""
+        """Write the suggestion, which has the source's tags, into a FILLABLE unit and mark it for review."""
 
     def to_bytes(self, target_lang: str) -> bytes:
         """The file as it now stands. `target_lang` is written only where the file names none."""
+
+
+class BilingualDocument(Document, Protocol):
+    def without_notes(self) -> None:
+        """Remove the suggestions, notes and model names that Tashih has left in the file, and add no more."""

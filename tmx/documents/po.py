@@ -5,20 +5,24 @@ import hashlib
 import json
 import re
 from collections import defaultdict
+from collections.abc import Container
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from translate.lang.data import get_language
 from translate.storage.pypo import pounit, unquotefrompo
 
-from tmx.documents.bilingual import UNWRITABLE, Places, label, parse_label, status_of
-from tmx.documents.document import Status, Suggestion, Unit
+from tmx.documents.bilingual import TOOL, UNWRITABLE, Places, label, one_line, parse_label, status_of
+from tmx.documents.document import FILLABLE, NOBODY, Maker, Status, Suggestion, Unit
 from tmx.documents.po_file import PoFile
 from tmx.segment import Segment
 
 _PLURAL_FORMS = re.compile(r"nplurals\s*=\s*([1-9])\s*;\s*plural\s*=([^;]+)")
+_KEY_LENGTH = 12
 _SHOWN = re.compile(r'# (tashih:.*?) @([0-9a-f]{12}(?:\[\d+\])?) (".*")\s*')
+_NOTE = re.compile(rf"# {TOOL}(\[\d+\])?: .*\s*")
 
 
 class _Plurals(NamedTuple):
@@ -56,8 +60,9 @@ class PoDocument:
         self._declared = _Plurals.parse(self._file.fields.get("plural-forms", ""))
         self._plurals = self._declared or _Plurals.of_language(self.target_lang or "en")
         self.units: list[Unit] = []
-        self._empty: dict[str, tuple[int, int]] = {}
+        self._fillable: dict[str, tuple[int, int]] = {}
         self._filled: dict[int, dict[int, Suggestion]] = defaultdict(dict)
+        self._with_notes = True
         places = Places()
         for index, entry in enumerate(self._file.entries):
             targets, shown, key = _targets(entry), _read_shown(entry), _key(entry)
@@ -73,18 +78,25 @@ class PoDocument:
                     target,
                     status_of(source, target, marked),
                     shown.get(name),
+                    maker=_maker(entry, shown.get(name)),
                 )
                 self.units.append(unit)
-                if unit.status is Status.EMPTY:
-                    self._empty[unit.place] = (index, form)
+                if unit.status in FILLABLE:
+                    self._fillable[unit.place] = (index, form)
 
     def fill(self, unit: Unit, suggestion: Suggestion) -> None:
-        index, form = self._empty.pop(unit.place)
+        index, form = self._fillable.pop(unit.place)
         # msgfmt wants a newline at either end exactly where the source has one.
         source = unit.source.text
         text = UNWRITABLE.sub("", suggestion.target.text).strip("\n")
         text = source[: len(source) - len(source.lstrip("\n"))] + text + source[len(source.rstrip("\n")) :]
-        self._filled[index][form] = Suggestion(Segment.of([text]), suggestion.origin, suggestion.engine)
+        self._filled[index][form] = replace(suggestion, target=Segment.of([text]))
+
+    def without_notes(self) -> None:
+        self._with_notes = False
+        for entry in self._file.entries:
+            if _drop_comments(entry):
+                self._file.update(entry)
 
     def to_bytes(self, target_lang: str) -> bytes:
         """Entries are written only now, since a template's plural forms depend on `target_lang`."""
@@ -94,7 +106,10 @@ class PoDocument:
             entry = self._file.entries[index]
             if entry.hasplural() and not self._declared:
                 fields["Plural-Forms"] = plurals.field
-            _write(entry, self._as_forms_of(plurals, entry, filled), plurals.forms)
+            forms = self._as_forms_of(plurals, entry, filled)
+            if self._with_notes:
+                _write_comments(entry, forms)
+            _write(entry, forms, plurals.forms)
             self._file.update(entry)
         return self._file.to_bytes(fields)
 
@@ -140,7 +155,7 @@ def _targets(entry: pounit) -> dict[int, str]:
 def _key(entry: pounit) -> str:
     """Outlasts sorting and merging, and shows when msgmerge has moved our comment to another source."""
     identity = "\x04".join(unquotefrompo(lines) for lines in (entry.msgctxt, entry.msgid, entry.msgid_plural))
-    return hashlib.sha256(identity.encode()).hexdigest()[:12]
+    return hashlib.sha256(identity.encode()).hexdigest()[:_KEY_LENGTH]
 
 
 def _form_name(entry: pounit, key: str, form: int) -> str:
@@ -156,18 +171,39 @@ def _read_shown(entry: pounit) -> dict[str, Suggestion]:
     return shown
 
 
-def _write(entry: pounit, filled: dict[int, Suggestion], forms: int) -> None:
+def _maker(entry: pounit, shown: Suggestion | None) -> Maker:
+    if shown:
+        return Maker(shown.origin, shown.engine, ours=True)
+    # msgmerge names the old source whose translation it has borrowed.
+    return Maker("memory") if entry.prev_msgid else NOBODY
+
+
+def _drop_comments(entry: pounit, forms: Container[str] | None = None) -> bool:
+    """Ours on all forms, or on these (`[1]`; empty without plurals). Whether there were any."""
+
+    def is_dropped(comment: str) -> bool:
+        if shown := _SHOWN.fullmatch(comment):
+            return forms is None or shown[2][_KEY_LENGTH:] in forms
+        note = _NOTE.fullmatch(comment)
+        return note is not None and (forms is None or (note[1] or "") in forms)
+
+    before = entry.othercomments
+    entry.othercomments = [comment for comment in before if not is_dropped(comment)]
+    return entry.othercomments != before
+
+
+def _write_comments(entry: pounit, filled: dict[int, Suggestion]) -> None:
+    """Translator's comments, since msgmerge keeps no other kind."""
     key = _key(entry)
-    named = {_form_name(entry, key, form): suggestion for form, suggestion in sorted(filled.items())}
-    # A translator's comment, since msgmerge keeps no other kind.
-    entry.othercomments = [
-        comment
-        for comment in entry.othercomments
-        if not ((found := _SHOWN.fullmatch(comment)) and found[2] in named)
-    ] + [
-        f"# {label(suggestion)} @{name} {json.dumps(suggestion.target.text, ensure_ascii=False)}\n"
-        for name, suggestion in named.items()
-    ]
+    by_form = {_form_name(entry, "", form): suggestion for form, suggestion in sorted(filled.items())}
+    _drop_comments(entry, by_form)
+    for form, suggestion in by_form.items():
+        text = json.dumps(suggestion.target.text, ensure_ascii=False)
+        entry.othercomments.append(f"# {label(suggestion)} @{key}{form} {text}\n")
+        entry.othercomments += [f"# {TOOL}{form}: {one_line(note)}\n" for note in suggestion.notes]
+
+
+def _write(entry: pounit, filled: dict[int, Suggestion], forms: int) -> None:
     quoted = {form: entry.quote(suggestion.target.text) for form, suggestion in filled.items()}
     if isinstance(entry.msgstr, dict):
         kept = {form: entry.msgstr[form] for form, text in _targets(entry).items() if text}

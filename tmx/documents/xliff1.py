@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from lang.codes import LanguageError, language_key
-from tmx.documents.bilingual import Places
-from tmx.documents.document import Status, Suggestion, Unit
-from tmx.documents.xliff1_marks import trados_codes
-from tmx.documents.xliff1_unit import TransUnit
+from tmx.documents.bilingual import Places, parse_label
+from tmx.documents.document import FILLABLE, Suggestion, Unit
+from tmx.documents.xliff1_marks import trados_codes, unname_models
+from tmx.documents.xliff1_unit import TransUnit, is_our_note
 from tmx.documents.xliff_inline import NativeCode
-from tmx.documents.xml_file import XML_LANG, Element, XmlFile
+from tmx.documents.xml_file import XML_LANG, Element, XmlFile, remove
 
 
 class Xliff1Document:
@@ -26,7 +26,8 @@ class Xliff1Document:
         self.source_lang = self._language("source")
         self.target_lang = self._language("target")
         self.units: list[Unit] = []
-        self._empty: dict[str, tuple[TransUnit, str]] = {}
+        self._fillable: dict[str, tuple[TransUnit, str]] = {}
+        self._with_notes = True
         places = Places()
         for file in self._files:
             native, original = _native_codes(file), file.get("original", "")
@@ -35,8 +36,8 @@ class Xliff1Document:
                 for key, unit in trans_unit.read(original):
                     place = places.unique(unit.place)
                     self.units.append(unit if place == unit.place else replace(unit, place=place))
-                    if unit.status is Status.EMPTY:
-                        self._empty[place] = (trans_unit, key)
+                    if unit.status in FILLABLE:
+                        self._fillable[place] = (trans_unit, key)
 
     def _language(self, side: str) -> str | None:
         first = None
@@ -54,8 +55,17 @@ class Xliff1Document:
         return first
 
     def fill(self, unit: Unit, suggestion: Suggestion) -> None:
-        trans_unit, key = self._empty.pop(unit.place)
-        trans_unit.fill(key, suggestion)
+        trans_unit, key = self._fillable.pop(unit.place)
+        trans_unit.fill(key, suggestion, self._with_notes)
+
+    def without_notes(self) -> None:
+        self._with_notes = False
+        for kept in list(
+            self._xml.root.iter(self._xml.namespace + "alt-trans", self._xml.namespace + "note")
+        ):
+            if is_our_note(kept) or parse_label(kept.get("origin", "")):
+                remove(kept)
+        unname_models(self._xml.root)
 
     def to_bytes(self, target_lang: str) -> bytes:
         for file in self._files:

@@ -3,8 +3,9 @@
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from tmx.documents.bilingual import label
-from tmx.documents.document import Status, Suggestion
+from tmx.documents.bilingual import TOOL, parse_label
+from tmx.documents.document import NOBODY, Maker, Status, Suggestion
+from tmx.documents.xliff_shown import names_mt
 from tmx.documents.xml_file import Element, inherited
 from tmx.segment import TagKind
 
@@ -12,7 +13,8 @@ SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 MQ = "{MQXliff}"
 NEEDS_REVIEW = "needs-review-translation"
 MT_QUALIFIERS = ("mt-suggestion", "leveraged-mt")
-MEMORY_QUALIFIERS = ("fuzzy-match", "tm-suggestion", "leveraged-tm")
+_INEXACT_QUALIFIERS = ("fuzzy-match", "tm-suggestion", "leveraged-tm")
+MEMORY_QUALIFIERS = (*_INEXACT_QUALIFIERS, "exact-match", "id-match", "leveraged-repository")
 
 _STATES = {"translated": Status.CONFIRMED, "signed-off": Status.REVIEWED, "final": Status.REVIEWED}
 _SDL_STATES = {
@@ -28,6 +30,17 @@ _MQ_STATES = {
     "Reviewer2Confirmed": Status.REVIEWED,
     "Proofread": Status.REVIEWED,
     "Rejected": Status.REJECTED,
+}
+_SDL_ORIGINS = {
+    **dict.fromkeys(["mt", "nmt", "amt", "automatic-translation"], "mt"),
+    **dict.fromkeys(["tm", "document-match", "auto-propagated", "auto-aligned"], "memory"),
+    "source": "copy",
+    "interactive": "human",
+}
+_MQ_ORIGINS = {
+    "MachineTranslated": "mt",
+    **dict.fromkeys(["PreTranslated", "AssembledFromFragments"], "memory"),
+    **dict.fromkeys(["PartiallyEdited", "Edited"], "human"),
 }
 _YES = ("true", "yes", "1", "locked")
 
@@ -47,7 +60,7 @@ def unit_status(unit: Element, target: Element | None) -> Status:
     if unit.get("approved") == "yes":
         unfinished = state == "new" or (state.startswith("needs-") and not state.startswith("needs-review"))
         return Status.DRAFT if unfinished else Status.CONFIRMED
-    unconfirmed = state or qualifier in MT_QUALIFIERS + MEMORY_QUALIFIERS or unit.get("approved") == "no"
+    unconfirmed = state or qualifier in MT_QUALIFIERS + _INEXACT_QUALIFIERS or unit.get("approved") == "no"
     return Status.DRAFT if unconfirmed else Status.UNMARKED
 
 
@@ -63,7 +76,31 @@ def segment_status(of_unit: Status, trados: Element | None) -> Status:
     return Status.DRAFT if automatic else of_unit
 
 
-def mark_for_review(unit: Element, trados: Element | None, suggestion: Suggestion) -> None:
+def maker_of(unit: Element, target: Element | None, trados: Element | None) -> Maker:
+    if trados is not None and (origin := _SDL_ORIGINS.get(trados.get("origin", ""))):
+        system = "" if origin == "human" else trados.get("origin-system", "")
+        own = parse_label(system)
+        return Maker(origin, own[1] if own else system, ours=own is not None or system == TOOL)
+    if origin := _MQ_ORIGINS.get(unit.get(MQ + "status", "")):
+        match = unit.find(MQ + "insertedmatch")
+        engine = "" if match is None or origin == "human" else match.get("source", "")
+        return Maker("mt" if names_mt(engine) else origin, engine)
+    if target is None:
+        return NOBODY
+    state, qualifier = target.get("state", ""), target.get("state-qualifier", "")
+    if qualifier in MEMORY_QUALIFIERS:
+        return Maker("memory")
+    own_words = " ".join(mark for mark in (state, qualifier) if mark.startswith("x-"))
+    return Maker("mt") if qualifier in MT_QUALIFIERS or names_mt(own_words) else NOBODY
+
+
+def unname_models(root: Element) -> None:
+    for trados in root.iter(SDL + "seg", SDL + "prev-origin"):
+        if parse_label(trados.get("origin-system", "")):
+            trados.set("origin-system", TOOL)
+
+
+def mark_for_review(unit: Element, trados: Element | None, suggestion: Suggestion, system: str) -> None:
     """Withdraw any approval, and set the marks of the tool that made the file."""
     from_memory = suggestion.origin == "memory"
     if unit.get("approved") == "yes":
@@ -74,7 +111,9 @@ def mark_for_review(unit: Element, trados: Element | None, suggestion: Suggestio
     if trados is not None:
         trados.set("conf", "Draft")
         trados.set("origin", {"mt": "mt", "memory": "tm", "copy": "source"}[suggestion.origin])
-        trados.set("origin-system", label(suggestion))
+        trados.set("origin-system", system)
+        for of_old_match in ("text-match", "struct-match"):
+            trados.attrib.pop(of_old_match, "")
         _set_percent(trados, "percent", from_memory)
 
 

@@ -7,10 +7,19 @@ from copy import deepcopy
 from lxml import etree
 
 from tmx.documents import xliff1_marks as marks
-from tmx.documents.bilingual import label, status_of, words
-from tmx.documents.document import Status, Suggestion, Unit
+from tmx.documents.bilingual import TOOL, label, status_of, words
+from tmx.documents.document import Maker, Status, Suggestion, Unit
 from tmx.documents.xliff_inline import InlineCodes, NativeCode
-from tmx.documents.xliff_shown import Proposal, find_shown, names_mt, remove_ours
+from tmx.documents.xliff_shown import (
+    Proposal,
+    find_shown,
+    names_memory,
+    names_mt,
+    note_heading,
+    note_texts,
+    remove_notes,
+    remove_ours,
+)
 from tmx.documents.xml_file import XML_LANG, XML_SPACE, Element, XmlFile, add_after, add_twin, empty
 from tmx.segment import Segment
 
@@ -34,7 +43,8 @@ class TransUnit:
         self._sources = self._segments(self._segmented)
         self._targets = self._segments(self._target) if self._sources else {}
         self._last_note: Element | None = None
-        self._has_other_text = False
+        self._with_text: set[str] = set()
+        """The segments that have a target which is not ours to mark."""
         if not self._sources:
             self._sources = {_WHOLE: self._source}
             self._targets = {} if self._target is None else {_WHOLE: self._target}
@@ -69,7 +79,10 @@ class TransUnit:
             makers = [
                 element.get(name, "") for name in ("origin", "source", "tool", "tool-id", "match-quality")
             ]
-            is_mt = target.get("state-qualifier") in marks.MT_QUALIFIERS or names_mt(" ".join(makers))
+            qualifier, described = target.get("state-qualifier"), " ".join(makers)
+            is_mt = qualifier in marks.MT_QUALIFIERS or names_mt(described)
+            rated = "match-quality" in element.attrib or "matchrate" in element.attrib
+            is_match = rated or qualifier in marks.MEMORY_QUALIFIERS or names_memory(described)
             language = target.get(XML_LANG) or element.get(XML_LANG)
             if language and target_lang and language[:2].lower() != target_lang[:2].lower():
                 continue
@@ -79,7 +92,7 @@ class TransUnit:
                 if extra.startswith(_NESTED_MID)
                 else element.get("mid", _WHOLE)
             )
-            found[mid].append(Proposal.of(element, target, next(filter(None, makers), ""), is_mt))
+            found[mid].append(Proposal.of(element, target, next(filter(None, makers), ""), is_mt, is_match))
         return found
 
     def read(self, document: str) -> Iterator[tuple[str, Unit]]:
@@ -94,11 +107,15 @@ class TransUnit:
             trados = self._trados.get(key)
             marked = marks.segment_status(self._status if key in ours else of_others, trados)
             status = status_of(codes.source, target, marked, self._element.get("approved") == "yes")
-            self._has_other_text |= status not in (Status.EMPTY, Status.LOCKED)
-            shown = self._shown(key, codes, target, ours)
+            if status not in (Status.EMPTY, Status.LOCKED):
+                self._with_text.add(key)
+            shown, maker = self._shown(key, codes, target, ours)
             place = "/".join(filter(None, [self._element.get("id") or self._element.get("resname"), key]))
             author, edited_at = marks.last_change(self._element, trados)
-            yield key, Unit(document, place or "unit", codes.source, target, status, shown, author, edited_at)
+            unit = Unit(
+                document, place or "unit", codes.source, target, status, shown, author, edited_at, maker
+            )
+            yield key, unit
 
     def _status_of_others(self, ours: dict[str, Proposal]) -> Status:
         if self._status is Status.DRAFT and _WHOLE not in self._sources:
@@ -110,20 +127,21 @@ class TransUnit:
 
     def _shown(
         self, key: str, codes: InlineCodes, target: Segment | None, ours: dict[str, Proposal]
-    ) -> Suggestion | None:
+    ) -> tuple[Suggestion | None, Maker]:
         if key == _WHOLE and ours and _WHOLE not in ours:
             # Another tool has joined the segments that we filled.
             first, *_ = ours.values()
             text = " ".join(codes.read(proposal.target).text for proposal in ours.values())
-            return Suggestion(Segment.of([text]), first.origin or "mt", first.engine)
+            maker = Maker(first.origin or "mt", first.engine, ours=True)
+            return Suggestion(Segment.of([text]), maker.origin, maker.engine), maker
         proposals = self._proposals.get(key, [])
         if key != _WHOLE and len(self._sources) == 1:
             proposals = proposals + self._proposals.get(_WHOLE, [])
-        if self._target is not None and self._target.get("state-qualifier") in marks.MEMORY_QUALIFIERS:
-            proposals = [proposal for proposal in proposals if proposal.ours]
-        return find_shown(proposals, codes, target)
+        marked = marks.maker_of(self._element, self._target, self._trados.get(key))
+        return find_shown(proposals, codes, target, marked)
 
-    def fill(self, key: str, suggestion: Suggestion) -> None:
+    def fill(self, key: str, suggestion: Suggestion, with_notes: bool) -> None:
+        self._with_text.discard(key)
         if self._last_note is None:
             self._prepare()
         assert self._target is not None
@@ -131,19 +149,27 @@ class TransUnit:
         text = codes.writable(suggestion.target)
         self._write(codes, text, self._targets[key])
         self._target.set("state", marks.NEEDS_REVIEW)
-        if "state-qualifier" in self._target.attrib and not self._has_other_text:
+        if "state-qualifier" in self._target.attrib and not self._with_text:
             del self._target.attrib["state-qualifier"]
         # XLIFF 1.0 has no qualifiers, and one would also describe the unit's other segments.
-        if (
-            suggestion.origin != "copy"
-            and not self._has_other_text
-            and self._xml.root.get("version") != "1.0"
-        ):
+        if suggestion.origin != "copy" and not self._with_text and self._xml.root.get("version") != "1.0":
             self._target.set(
                 "state-qualifier", "mt-suggestion" if suggestion.origin == "mt" else "exact-match"
             )
-        marks.mark_for_review(self._element, self._trados.get(key), suggestion)
-        self._add_alt_trans(key, codes, text, suggestion)
+        system = label(suggestion) if with_notes else TOOL
+        marks.mark_for_review(self._element, self._trados.get(key), suggestion, system)
+        if with_notes:
+            self._add_alt_trans(key, codes, text, suggestion)
+            self._replace_notes(key, suggestion)
+
+    def _replace_notes(self, key: str, suggestion: Suggestion) -> None:
+        assert self._last_note is not None
+        heading, tag = note_heading(key, len(self._sources)), self._xml.namespace + "note"
+        remove_notes([note for note in self._element.iterchildren(tag) if is_our_note(note)], heading)
+        for text in note_texts(heading, suggestion):
+            self._last_note = add_after(self._last_note, tag)
+            self._last_note.set("from", TOOL)
+            self._last_note.text = text
 
     def _add_alt_trans(self, key: str, codes: InlineCodes, text: Segment, suggestion: Suggestion) -> None:
         assert self._last_note is not None
@@ -157,7 +183,7 @@ class TransUnit:
         elif key != _WHOLE:
             kept.set("extradata", _NESTED_MID + key)
         kept.set("origin", label(suggestion))
-        if self._has_other_text:
+        if self._with_text:
             kept.set("extype", _OTHERS_WERE + self._status)
         codes.write(codes.source, etree.SubElement(kept, self._source.tag))
         self._write(codes, text, etree.SubElement(kept, self._xml.namespace + "target"))
@@ -205,6 +231,10 @@ class TransUnit:
                 codes = InlineCodes(source, self._native)
                 if not words(codes.source):
                     codes.write(codes.source, mark)
+
+
+def is_our_note(note: Element) -> bool:
+    return note.get("from") == TOOL
 
 
 def _add_mark(target: Element, source: Element, previous: tuple[Element, Element] | None) -> Element:

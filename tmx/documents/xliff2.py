@@ -6,10 +6,19 @@ from copy import deepcopy
 
 from lxml import etree
 
-from tmx.documents.bilingual import Places, label, status_of, words
-from tmx.documents.document import Status, Suggestion, Unit
+from tmx.documents.bilingual import TOOL, Places, label, parse_label, status_of, words
+from tmx.documents.document import FILLABLE, NOBODY, Maker, Status, Suggestion, Unit
 from tmx.documents.xliff_inline import InlineCodes, protected_span
-from tmx.documents.xliff_shown import Proposal, find_shown, names_mt, remove_ours
+from tmx.documents.xliff_shown import (
+    Proposal,
+    find_shown,
+    names_memory,
+    names_mt,
+    note_heading,
+    note_texts,
+    remove_notes,
+    remove_ours,
+)
 from tmx.documents.xml_file import (
     XML_LANG,
     XML_SPACE,
@@ -18,12 +27,14 @@ from tmx.documents.xml_file import (
     add_after,
     inherited,
     local_name,
+    remove,
 )
 from tmx.segment import Segment, TagKind
 
 _MATCHES = "urn:oasis:names:tc:xliff:matches:2.0"
 _MTC = f"{{{_MATCHES}}}"
 _STATES = {"translated": Status.CONFIRMED, "reviewed": Status.REVIEWED, "final": Status.REVIEWED}
+_NEEDS_REVIEW = f"{TOOL}:needs-review"
 _DATA_REFERENCES = ("dataRef", "dataRefStart", "dataRefEnd")
 
 
@@ -37,27 +48,36 @@ class Xliff2Document:
         self.source_lang = xml.root.get("srcLang") or None
         self.target_lang = xml.root.get("trgLang") or None
         self.units: list[Unit] = []
-        self._empty: dict[str, tuple[Element, str]] = {}
+        self._fillable: dict[str, tuple[Element, str]] = {}
         self._shared: dict[Element, _UnitElement] = {}
         self._targets_to_label: list[Element] = []
+        self._with_notes = True
         places = Places()
         for file in xml.root.iterchildren(xml.namespace + "file"):
             original = file.get("original", "")
             for element in file.iter(xml.namespace + "unit"):
                 holder = _UnitElement(xml, element, self._targets_to_label)
-                for key, source, target, status, shown in holder.read():
+                for key, source, target, status, (shown, maker) in holder.read():
                     place = places.unique(f"{file.get('id', '')}/{element.get('id', '')}/{key}")
-                    self.units.append(Unit(original, place, source, target, status, shown))
-                    if status is Status.EMPTY:
-                        self._empty[place] = (element, key)
+                    self.units.append(Unit(original, place, source, target, status, shown, maker=maker))
+                    if status in FILLABLE:
+                        self._fillable[place] = (element, key)
                         # A unit of one segment is read again when it is filled, which saves memory.
                         if len(holder.segments) > 1:
                             self._shared[element] = holder
 
     def fill(self, unit: Unit, suggestion: Suggestion) -> None:
-        element, key = self._empty.pop(unit.place)
+        element, key = self._fillable.pop(unit.place)
         holder = self._shared.get(element) or _UnitElement(self._xml, element, self._targets_to_label)
-        holder.fill(key, suggestion)
+        holder.fill(key, suggestion, self._with_notes)
+
+    def without_notes(self) -> None:
+        self._with_notes = False
+        for kept in list(self._xml.root.iter(_MTC + "match", self._xml.namespace + "note")):
+            if kept.get("category") == TOOL or parse_label(kept.get("origin", "")):
+                holder = kept.getparent()
+                remove(kept)
+                _remove_if_empty(holder)
 
     def to_bytes(self, target_lang: str) -> bytes:
         language = self.target_lang or target_lang.replace("_", "-")
@@ -105,7 +125,7 @@ class _UnitElement:
     def _codes(self, part: Element) -> InlineCodes:
         return InlineCodes(self._xml.required_child(part, "source"), self._native)
 
-    def read(self) -> Iterator[tuple[str, Segment, Segment | None, Status, Suggestion | None]]:
+    def read(self) -> Iterator[tuple[str, Segment, Segment | None, Status, tuple[Suggestion | None, Maker]]]:
         translatable = inherited(self._element, "translate") != "no"
         protected = self._under_open_protection()
         for key, segment in self.segments.items():
@@ -114,7 +134,8 @@ class _UnitElement:
             target = None if content is None else codes.read(content)
             marked = _marked(segment) if translatable and segment not in protected else Status.LOCKED
             status = status_of(codes.source, target, marked)
-            yield key, codes.source, target, status, find_shown(self._proposals.get(key, []), codes, target)
+            shown = find_shown(self._proposals.get(key, []), codes, target, _maker(segment))
+            yield key, codes.source, target, status, shown
 
     def _under_open_protection(self) -> set[Element]:
         """The segments touched by a do-not-translate span that does not end where it began."""
@@ -142,11 +163,11 @@ class _UnitElement:
             target = self._xml.child(match, "target")
             referred = match.get("ref", "").rpartition("/")[2].removeprefix("#").removeprefix("t=")
             if target is not None and referred in keys and match.get("reference") != "yes":
-                is_mt = match.get("type") == "mt"
-                found[keys[referred]].append(Proposal.of(match, target, match.get("origin", ""), is_mt))
+                kind, maker = match.get("type", "tm"), match.get("origin", "")
+                found[keys[referred]].append(Proposal.of(match, target, maker, kind == "mt", kind != "other"))
         return found
 
-    def fill(self, key: str, suggestion: Suggestion) -> None:
+    def fill(self, key: str, suggestion: Suggestion, with_notes: bool) -> None:
         if self._orders is None:
             self._orders = {}
             if len(self._parts) > 1:
@@ -158,8 +179,25 @@ class _UnitElement:
         codes.write(text, self._target(segment), code_points=True)
         segment.set("id", key)
         segment.set("state", "initial")
-        segment.set("subState", "tashih:needs-review")
-        self._add_match(key, codes, text, suggestion)
+        segment.set("subState", _NEEDS_REVIEW)
+        if with_notes:
+            self._add_match(key, codes, text, suggestion)
+            self._replace_notes(key, suggestion)
+
+    def _replace_notes(self, key: str, suggestion: Suggestion) -> None:
+        namespace, heading = self._xml.namespace, note_heading(key, len(self.segments))
+        notes = self._xml.child(self._element, "notes")
+        if notes is None:
+            if not suggestion.notes:
+                return
+            notes = etree.SubElement(self._element, namespace + "notes")
+            # After the modules' elements, and before the rest of the core's.
+            next(self._element.iterchildren((namespace or "{}") + "*")).addprevious(notes)
+            notes.tail = self._element.text
+        remove_notes([note for note in notes if note.get("category") == TOOL], heading)
+        for text in note_texts(heading, suggestion):
+            etree.SubElement(notes, namespace + "note", category=TOOL, appliesTo="target").text = text
+        _remove_if_empty(notes)
 
     def _free_orders(self) -> dict[Element, int]:
         """An `order` for each part without a target whose own position another target has taken."""
@@ -231,6 +269,19 @@ def _marked(segment: Element) -> Status:
     if state == "translated" and names_mt(detail):
         return Status.DRAFT
     return _STATES.get(state or "initial", Status.DRAFT)
+
+
+def _maker(segment: Element) -> Maker:
+    detail = segment.get("subState")
+    if not detail:
+        return NOBODY
+    return Maker("mt" if names_mt(detail) else "memory" * names_memory(detail), ours=detail == _NEEDS_REVIEW)
+
+
+def _remove_if_empty(holder: Element | None) -> None:
+    """The schema allows no empty `notes` or `matches`."""
+    if holder is not None and holder.find("*") is None:
+        remove(holder)
 
 
 def _stand_alone(content: Element) -> None:

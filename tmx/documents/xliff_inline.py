@@ -19,7 +19,8 @@ _CONTAINERS = {"g", "pc", "mrk"}
 _ANNOTATIONS = {"mrk", "sm", "em"}
 _KINDS = dict.fromkeys(["bpt", "bx", "sc", "sm"], TagKind.OPEN)
 _KINDS |= dict.fromkeys(["ept", "ex", "ec", "em"], TagKind.CLOSE)
-_REVIEW_MARKS = {"x-sdl-added", "x-sdl-comment", "x-mq-tc"}
+_REVIEW_MARKS = {"x-sdl-added", "x-sdl-comment", "x-sdl-feedback-added", "x-sdl-feedback-comment", "x-mq-tc"}
+_DELETIONS = {"x-sdl-deleted", "x-sdl-feedback-deleted"}
 
 
 class InlineCodes:
@@ -175,7 +176,7 @@ def _identity(node: Element, kind: TagKind) -> str:
 
 
 def _is_deleted(node: Element) -> bool:
-    return node.get("mtype") == "x-sdl-deleted" or node.get("{MQXliff}tctype") == "del"
+    return node.get("mtype") in _DELETIONS or node.get("{MQXliff}tctype") == "del"
 
 
 def _character(code_point: Element) -> str:

@@ -1,14 +1,14 @@
-"""Which of the proposals kept in an XLIFF file the editor started from."""
+"""What an XLIFF file keeps beside a target: the proposal that the editor started from, and our notes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from tmx.documents.bilingual import parse_label, words
-from tmx.documents.document import Suggestion
+from tmx.documents.bilingual import one_line, parse_label, words
+from tmx.documents.document import Maker, Suggestion
 from tmx.documents.xliff_inline import InlineCodes
-from tmx.documents.xml_file import Element
+from tmx.documents.xml_file import Element, remove
 from tmx.segment import Segment
 
 _MT = re.compile(
@@ -18,10 +18,13 @@ _MT = re.compile(
 _NOT_MT = re.compile(r"(?<![a-z])(tmx?|sdltm|memory|glossary|termbase)(?![a-z])")
 
 
+def names_memory(description: str) -> bool:
+    return bool(_NOT_MT.search(description.lower()))
+
+
 def names_mt(description: str) -> bool:
     """XLIFF 1 leaves it to each tool how to say that a text is MT."""
-    lowered = description.lower()
-    return bool(_MT.search(lowered)) and not _NOT_MT.search(lowered)
+    return bool(_MT.search(description.lower())) and not names_memory(description)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,42 +38,66 @@ class Proposal:
     """None for another tool's proposal that is not MT."""
     engine: str
     ours: bool
+    is_match: bool
+    """Whether it says that it comes from a translation memory."""
 
     @classmethod
-    def of(cls, element: Element, target: Element, maker: str, is_mt: bool) -> Self:
+    def of(cls, element: Element, target: Element, maker: str, is_mt: bool, is_match: bool) -> Self:
         source = next(element.iterchildren("{*}source"), None)
         own = parse_label(maker)
         origin, engine = own or ("mt" if is_mt else None, maker)
-        return cls(element, source, target, origin, engine, ours=own is not None)
+        return cls(element, source, target, origin, engine, own is not None, is_match)
 
 
 def remove_ours(proposals: Iterable[Proposal]) -> None:
     """For a segment that is filled again."""
     for proposal in proposals:
-        if proposal.ours and (parent := proposal.element.getparent()) is not None:
-            parent.remove(proposal.element)
+        if proposal.ours:
+            remove(proposal.element)
+
+
+def note_heading(key: str, segments: int) -> str:
+    """A note belongs to a whole unit, so it names its segment where there are several."""
+    return f"Segment {key}: " if segments > 1 else ""
+
+
+def note_texts(heading: str, suggestion: Suggestion) -> list[str]:
+    return [heading + one_line(note) for note in suggestion.notes]
+
+
+def remove_notes(notes: Iterable[Element], heading: str = "") -> None:
+    for note in notes:
+        if (note.text or "").startswith(heading):
+            remove(note)
 
 
 def find_shown(
-    proposals: Iterable[Proposal], codes: InlineCodes, target: Segment | None
-) -> Suggestion | None:
+    proposals: Sequence[Proposal], codes: InlineCodes, target: Segment | None, marked: Maker
+) -> tuple[Suggestion | None, Maker]:
     """Our own suggestion; else another tool's MT, by preference the one that equals the target.
 
     A wrong choice would make untouched text look edited. So a proposal for another source does not count,
     and a target that is another tool's memory match has no MT behind it.
+    Also gives the target's maker: the one that is `marked`, or that of a proposal with the same text.
     """
     untouched: list[Suggestion] = []
     edited: list[Suggestion] = []
-    from_memory = False
+    maker = marked
     for proposal in proposals:
         text = codes.read(proposal.target)
         is_target = target is not None and words(text) == words(target)
         if proposal.origin is None:
-            from_memory |= is_target
+            if is_target and not maker.origin:
+                maker = Maker("memory" if proposal.is_match else "unknown", proposal.engine)
         elif proposal.source is None or words(codes.read(proposal.source)) == words(codes.source):
             suggestion = Suggestion(text, proposal.origin, proposal.engine)
             if proposal.ours:
-                return suggestion
+                origin = "human" if marked.origin == "human" else proposal.origin
+                return suggestion, Maker(origin, proposal.engine, ours=True)
             if words(text):
                 (untouched if is_target else edited).append(suggestion)
-    return next(iter(untouched if from_memory else untouched + edited), None)
+    if untouched and marked.origin in ("", "mt") and not marked.ours:
+        return untouched[0], Maker("mt", marked.engine or untouched[0].engine)
+    if marked.origin == "memory" or marked.ours:
+        return None, maker
+    return next(iter(untouched if maker.origin in ("memory", "unknown") else untouched + edited), None), maker

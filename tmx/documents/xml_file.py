@@ -103,6 +103,15 @@ def add_after(anchor: Element, tag: str) -> Element:
     return added
 
 
+def remove(element: Element) -> None:
+    """Undoes `add_after`."""
+    parent, previous = element.getparent(), element.getprevious()
+    if previous is not None:
+        previous.tail = element.tail
+    if parent is not None:
+        parent.remove(element)
+
+
 def add_twin(parent: Element, model: Element) -> Element:
     """A last child with the model's tag and attributes, but none of its content."""
     twin = etree.SubElement(parent, model.tag)
