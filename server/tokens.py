@@ -1,5 +1,6 @@
 """The local owner's token."""
 
+import hmac
 import secrets
 from pathlib import Path
 
@@ -19,3 +20,12 @@ def owner_token(home: Path) -> str:
             with replacing(path, mode=0o600) as stream:
                 stream.write(f"{token}\n".encode())
     return token
+
+
+def is_token(offered: str, token: str) -> bool:
+    return hmac.compare_digest(offered.encode(errors="replace"), token.encode())
+
+
+def proof_of(token: str, address: str, challenge: str) -> str:
+    """Shows that the server at `address` knows the token. Relayed to another address, it is wrong."""
+    return hmac.new(token.encode(), f"tashih {address} {challenge}".encode(), "sha256").hexdigest()

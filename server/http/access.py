@@ -1,23 +1,24 @@
 """Who may ask. Checked before every request, so that a new route is closed until it is opened here."""
 
-import hmac
-
 from apiflask import HTTPError
 from flask import request
 
 from server.http.services import services
+from server.tokens import is_token
 
 _OPEN = {"health.health"}
+# Its clients send the token in the body, and expect their own shape of error.
+_GUARDING_THEMSELVES = {"libretranslate", "libretranslate_memory"}
 _DOCS = {"openapi.docs", "openapi.spec", "swagger.static"}
 
 
 def require_token() -> None:
-    if request.endpoint in _OPEN:
+    if request.endpoint in _OPEN or request.blueprint in _GUARDING_THEMSELVES:
         return
     # A browser repeats Basic credentials by itself, also for a form on another site,
     # so they open only the pages that describe the API.
     takes_password = request.endpoint in _DOCS
-    if hmac.compare_digest(_offered(takes_password).encode(), services().token.encode()):
+    if is_token(offered_token(takes_password), services().token):
         return
     if takes_password:
         scheme, how = "Basic", "give it as the password, with any user name"
@@ -30,7 +31,7 @@ def require_token() -> None:
     )
 
 
-def _offered(takes_password: bool) -> str:
+def offered_token(takes_password: bool = False) -> str:
     credentials = request.authorization
     if credentials and credentials.type == "bearer":
         return credentials.token or ""

@@ -4,14 +4,23 @@ from importlib.metadata import version
 
 from apiflask import APIFlask
 
-from server.http import access, bodies, docs, errors, health, post_edits, translate
+from server.http import (
+    access,
+    bodies,
+    docs,
+    errors,
+    health,
+    libretranslate,
+    memories,
+    post_edits,
+    prefetch,
+    translate,
+)
 from server.http.limits import MAX_BODY_BYTES
 from server.http.services import Services
-from server.models import Models
-from server.workspace import Workspace
 
 
-def create_app(workspace: Workspace, models: Models, token: str) -> APIFlask:
+def create_app(services: Services) -> APIFlask:
     app = APIFlask(
         __name__,
         title="Tashih",
@@ -22,10 +31,11 @@ def create_app(workspace: Workspace, models: Models, token: str) -> APIFlask:
     )
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.json = bodies.StrictJson(app)
-    app.extensions["tashih"] = Services(workspace, models, token)
+    app.extensions["tashih"] = services
     app.before_request(access.require_token)
     errors.register(app)
     docs.register(app)
-    for area in (health, translate, post_edits):
+    for area in (health, translate, prefetch, post_edits, memories):
         app.register_blueprint(area.blueprint, url_prefix="/api/v1")
+    libretranslate.register(app)
     return app

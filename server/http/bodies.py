@@ -9,7 +9,9 @@ from flask.json.provider import DefaultJSONProvider
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from lang.codes import Pair
-from server.http.limits import MAX_LABEL_CHARACTERS, MAX_SEGMENT_CHARACTERS
+from server.http.limits import MAX_LABEL_CHARACTERS, MAX_SEGMENT_CHARACTERS, MAX_TERMS
+from server.http.services import services
+from server.usecases.translate_request import Desk
 
 
 class StrictJson(DefaultJSONProvider):
@@ -53,11 +55,30 @@ class Body(BaseModel):
         return {name: value for name, value in fields.items() if value is not None}
 
 
-class ForMemory(Body):
+class ForPair(Body):
     source_lang: Label = Field(description="A BCP 47 tag.", examples=["tr"])
     target_lang: Label = Field(description="A BCP 47 tag.", examples=["en"])
-    memory: Label | None = Field(None, description="Needed once the pair has a second.", examples=["default"])
 
     @property
     def pair(self) -> Pair:
         return Pair.of(self.source_lang, self.target_lang)
+
+
+class ForMemory(ForPair):
+    memory: Label | None = Field(None, description="Needed once the pair has a second.", examples=["default"])
+
+
+class ForDesk(ForMemory):
+    plain: bool = Field(False, description="The base model alone: no memory is read, and nothing recorded.")
+
+    @property
+    def desk(self) -> Desk:
+        return services().desk(self.pair, self.memory, self.plain)
+
+
+class Term(Body):
+    source: Label
+    target: Label
+
+
+Terms = Annotated[list[Term], Field(max_length=MAX_TERMS, fail_fast=True)]

@@ -3,13 +3,15 @@
 import json
 import os
 import socket
+from collections.abc import Mapping
 
 import waitress
 from flask import Flask
 from waitress.channel import HTTPChannel
+from waitress.server import BaseWSGIServer
 from waitress.task import ErrorTask
 
-from server.http.limits import MAX_BODY_BYTES
+from server.http.limits import MAX_BODY_BYTES, MAX_UPLOAD_BYTES
 
 THREADS = 64
 """A request holds its thread while it waits for the engine, and only waiting requests can share a batch."""
@@ -17,7 +19,7 @@ CONNECTIONS = 400
 """Below the 512 sockets that select() can watch on Windows."""
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, options: str = "--port or --host") -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         address = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)[0][4]
@@ -25,9 +27,7 @@ def listen(host: str, port: int) -> socket.socket:
     except (OSError, UnicodeError) as error:
         number = getattr(error, "errno", 0)
         cause = os.strerror(number) if number > 0 else "no such host"
-        raise OSError(
-            f"cannot listen on {host} port {port}: {cause}; choose another --port or --host"
-        ) from error
+        raise OSError(f"cannot listen on {host} port {port}: {cause}; choose another {options}") from error
 
 
 def address_of(listener: socket.socket) -> str:
@@ -35,20 +35,35 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def serve_until_interrupted(app: Flask, listener: socket.socket) -> None:
+def local_address_of(listener: socket.socket) -> str:
+    """Where a program on this machine reaches it."""
+    return address_of(listener).replace("//0.0.0.0:", "//127.0.0.1:").replace("[::]", "[::1]")
+
+
+def serve_until_interrupted(sites: Mapping[socket.socket, Flask]) -> None:
     """On KeyboardInterrupt waitress gives the requests in progress five seconds, and returns."""
+    # Servers that share their map of connections are all run by the loop of any.
+    connections: dict[int, object] = {}
+    first, *others = [_server(app, listener, connections) for listener, app in sites.items()]
+    first.run()
+    for server in others:
+        server.task_dispatcher.shutdown()
+
+
+def _server(app: Flask, listener: socket.socket, connections: dict[int, object]) -> BaseWSGIServer:
     server = waitress.create_server(
         app,
+        connections,
         sockets=[listener],
         threads=THREADS,
         connection_limit=CONNECTIONS,
         # waitress hangs up at this size, which a client still sending sees as a broken pipe.
         # The margin lets a body that is merely too large reach the app and get its answer.
-        max_request_body_size=8 * MAX_BODY_BYTES,
+        max_request_body_size=MAX_UPLOAD_BYTES + MAX_BODY_BYTES,
         ident="tashih",
     )
     server.channel_class = _Channel
-    server.run()
+    return server
 
 
 class _JsonErrorTask(ErrorTask):

@@ -33,6 +33,8 @@ class PostEditsRequest(ForMemory):
 class Receipt(BaseModel):
     id: str
     ter: float | None = Field(description="Null with no known starting text, or when too long to score now.")
+    ter_edits: int | None = Field(None, description="Add these up, not the rates.")
+    ter_length: int | None = Field(None, description="Of the confirmed text, in tokens.")
 
 
 class Receipts(BaseModel):
@@ -52,4 +54,14 @@ def post_edits(body: PostEditsRequest) -> Receipts:
     receipts = store_post_edits(
         services().workspace, body.pair, body.memory, edits, body.source_lang, body.target_lang
     )
-    return Receipts(edits=[Receipt(id=receipt.id, ter=receipt.ter) for receipt in receipts])
+    return Receipts(
+        edits=[
+            Receipt(
+                id=receipt.id,
+                ter=receipt.ter,
+                ter_edits=receipt.effort.edits if receipt.effort else None,
+                ter_length=receipt.effort.reference_length if receipt.effort else None,
+            )
+            for receipt in receipts
+        ]
+    )

@@ -3,33 +3,25 @@ from typing import Literal
 from apiflask import APIBlueprint
 from pydantic import BaseModel, Field
 
-from server.http.bodies import Body, Document, ForMemory, Label, Place, Text
+from server.http.bodies import Body, Document, ForDesk, Place, Terms, Text
 from server.http.errors import responses
-from server.http.limits import MAX_SEGMENTS, MAX_TERMS
-from server.http.services import services
+from server.http.limits import MAX_SEGMENTS
 from server.usecases.translate import Offer, SegmentRequest
-from server.usecases.translate_request import translate_segments
 from tmx.segment import Segment
 
 blueprint = APIBlueprint("translate", __name__)
 
 
-class Term(Body):
-    source: Label
-    target: Label
-
-
 class SourceSegment(Body):
     text: Text = Field(description="With inline tags as OmegaT writes them. It is not XML.")
-    terms: list[Term] = Field(
-        [], max_length=MAX_TERMS, fail_fast=True, description="A suggestion that lacks one carries a warning."
-    )
+    terms: Terms = Field([], description="A suggestion that lacks one carries a warning.")
     prefix: Text = Field("", description="What the translation must begin with.")
     document: Document = ""
     place: Place = ""
 
 
-class TranslateRequest(ForMemory):
+class TranslateRequest(ForDesk):
+    prefetch: bool = Field(False, description="Nobody is waiting yet, so other requests go first.")
     segments: list[SourceSegment] = Field(
         max_length=MAX_SEGMENTS, fail_fast=True, examples=[[{"text": "Bulgular <b0>anlamlıdır</b0>."}]]
     )
@@ -59,6 +51,7 @@ class TranslatedSegment(BaseModel):
 
 class Translations(BaseModel):
     model: str
+    stamp: str = Field(description="What the server knew. `/stale` takes it back.")
     segments: list[TranslatedSegment]
 
 
@@ -81,8 +74,9 @@ def translate(body: TranslateRequest) -> dict[str, object]:
         )
         for segment in body.segments
     ]
-    translated = translate_segments(services().workspace, services().models, body.pair, body.memory, requests)
-    return {"model": translated.model, "segments": list(map(_described, translated.segments))}
+    translated = body.desk.translate(requests, body.prefetch)
+    segments = list(map(_described, translated.segments))
+    return {"model": translated.model, "stamp": translated.stamp, "segments": segments}
 
 
 def _described(offer: Offer) -> dict[str, object]:

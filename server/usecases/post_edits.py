@@ -33,12 +33,18 @@ class PostEdit:
     document: str | None = None
     place: str | None = None
     edited_at: datetime | None = None
+    shown: Suggestion | None = None
+    """Instead of `suggestion_id`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
     id: str
-    ter: float | None
+    effort: Effort | None
+
+    @property
+    def ter(self) -> float | None:
+        return ter_of(self.effort)
 
 
 def store_post_edits(
@@ -61,7 +67,7 @@ def store_post_edits(
             Segment.parse(edit.target),
             source_tag,
             target_tag,
-            start=_start(edit.mt, shown.get(edit.suggestion_id or "")),
+            start=_start(edit.mt, shown.get(edit.suggestion_id or "", edit.shown)),
             seconds=edit.seconds,
             author=edit.author or None,
             document=edit.document or "",
@@ -74,7 +80,7 @@ def store_post_edits(
         score_if_quick(entry)
         sent.append(SentEdit(edit.id, _digest(memory, edit), entry))
     efforts = append_edits(store, memory, sent)
-    return [Receipt(edit.id, ter_of(effort)) for edit, effort in zip(edits, efforts, strict=True)]
+    return [Receipt(edit.id, effort) for edit, effort in zip(edits, efforts, strict=True)]
 
 
 def score_if_quick(entry: Entry) -> None:

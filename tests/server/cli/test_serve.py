@@ -113,3 +113,23 @@ def test_a_port_in_use_is_one_line(tashih):
         port = taken.getsockname()[1]
         (line,) = tashih("serve", "--port", port, status=2).stderr.splitlines()
     assert line.startswith(f"tashih: cannot listen on 127.0.0.1 port {port}: ")
+
+
+def test_it_says_where_it_is_and_serves_opus_cat_only_on_a_port_of_its_own(start, home):
+    (home / "servers").mkdir(parents=True)
+    (home / "servers" / "999999999.address").write_text("left by a server that was killed")
+    server = start("--opus-cat", "0")
+    assert [file.read_text() for file in (home / "servers").iterdir()] == [f"http://{server.address}"]
+    opus_cat = urlsplit(server.process.stdout.readline().split()[-1]).netloc
+    for address, status in (opus_cat, 200), (server.address, 401):
+        with closing(http.client.HTTPConnection(address)) as connection:
+            connection.request("GET", "/MTRestService/ListSupportedLanguagePairs")
+            assert connection.getresponse().status == status
+    server.process.terminate()
+    assert server.process.wait(60) == 0
+    assert not list((home / "servers").iterdir())
+
+
+def test_a_misspelt_memory_for_opus_cat_stops_the_start(tashih):
+    refusal = tashih("serve", "--port", 0, "--opus-cat", 0, "--opus-cat-memory", "jornal", status=2).stderr
+    assert "no memory 'jornal'" in refusal

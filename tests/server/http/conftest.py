@@ -2,17 +2,24 @@ from contextlib import closing
 
 import pytest
 
+from lang.codes import Pair
 from server.http.app import create_app
+from server.http.services import Services
 from server.models import Models
 from server.settings import Settings
 from server.workspace import Workspace
 
 
 @pytest.fixture
-def app(home):
+def services(home):
     settings = Settings.from_environment()
     with closing(Workspace(settings)) as workspace, closing(Models(settings, "google-t5/t5-small")) as models:
-        yield create_app(workspace, models, "secret")
+        yield Services(workspace, models, "secret", "http://127.0.0.1:1", Pair("en", "de"))
+
+
+@pytest.fixture
+def app(services):
+    return create_app(services)
 
 
 @pytest.fixture
@@ -29,7 +36,7 @@ def post(client):
     def send(route, status=200, **fields):
         response = client.post(f"/api/v1/{route}", json={"source_lang": "en", "target_lang": "de", **fields})
         assert response.status_code == status, response.text
-        assert status == 200 or response.json.keys() == {"message", "detail"}
+        assert status < 300 or response.json.keys() == {"message", "detail"}
         return response.json
 
     return send

@@ -2,19 +2,21 @@ import re
 
 import pytest
 
+from server.tokens import proof_of
 
-def test_nothing_but_health_answers_without_the_token(app):
+
+def test_nothing_but_health_and_languages_answer_without_the_token(app):
     paths = {re.sub("<.*>", "swagger-ui.css", rule.rule) for rule in app.url_map.iter_rules()}
     paths |= {"/", "/unknown", "//docs", "/api/v1/health/"}
     answered = set()
     for path in paths:
         for method in ("GET", "POST", "PUT", "OPTIONS"):
             response = app.test_client().open(path, method=method)
-            if response.status_code != 401:
-                answered.add(path)
+            if response.status_code not in (401, 403):
+                answered.add(path.removeprefix("/memory/swagger-ui.css"))
             else:
-                assert response.json.keys() == {"message", "detail"}
-    assert answered == {"/api/v1/health"}
+                assert response.json.keys() in ({"message", "detail"}, {"error"})
+    assert answered == {"/api/v1/health", "/health", "/languages"}
     assert app.test_client().get("/api/v1/health").json == {"status": "ok"}
 
 
@@ -43,3 +45,10 @@ def test_a_password_opens_the_docs_and_nothing_else(app):
     assert browser.get("/docs", auth=("anyone", "wrong")).status_code == 401
     assert browser.get("/docs", auth=("anyone", "secret")).status_code == 200
     assert browser.post("/api/v1/post-edits", auth=("anyone", "secret")).status_code == 401
+
+
+def test_the_proof_holds_only_for_this_token_address_and_challenge(app):
+    proof = app.test_client().get("/api/v1/health?challenge=7", headers={"Host": "127.0.0.1:2"}).json["proof"]
+    assert proof == proof_of("secret", "http://127.0.0.1:1", "7")
+    others = [("other", "http://127.0.0.1:1", "7"), ("secret", "http://127.0.0.1:2", "7")]
+    assert proof not in [proof_of(*given) for given in [*others, ("secret", "http://127.0.0.1:1", "8")]]

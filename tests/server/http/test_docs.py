@@ -15,7 +15,8 @@ def test_the_page_loads_only_our_own_files(client):
 def test_the_description_is_whole(client):
     response = client.get("/openapi.json")
     spec = response.json
-    assert spec["paths"].keys() == {"/api/v1/health", "/api/v1/translate", "/api/v1/post-edits"}
+    routes = ("health", "translate", "prepare", "stale", "post-edits", "memories", "imports")
+    assert spec["paths"].keys() >= {f"/api/v1/{route}" for route in routes}
     assert spec["paths"]["/api/v1/translate"]["post"]["security"] == [{"token": []}]
     assert (
         set(re.findall(r'"#/components/schemas/([^"]*)"', response.text))

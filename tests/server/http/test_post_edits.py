@@ -28,7 +28,10 @@ def test_a_post_edit_comes_back_as_an_exact_match_with_the_new_tags(post):
 def test_ter_needs_a_starting_text(post):
     edits = [edit(mt="Das Haus ist <b0>klein</b0>."), edit(source="Other.", mt=None, author=None, new=1)]
     receipts = post("post-edits", edits=edits)["edits"]
-    assert receipts == [{"id": edits[0]["id"], "ter": 20}, {"id": edits[1]["id"], "ter": None}]
+    assert receipts == [
+        {"id": edits[0]["id"], "ter": 20, "ter_edits": 1, "ter_length": 5},
+        {"id": edits[1]["id"], "ter": None, "ter_edits": None, "ter_length": None},
+    ]
 
 
 def test_the_starting_text_is_found_by_the_suggestions_id(post):

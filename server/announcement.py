@@ -1,0 +1,26 @@
+"""Telling programs of the same user where a server listens: one file a server, in `servers/`."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+
+from tmx.atomic import replacing
+
+
+@contextmanager
+def announced(home: Path, address: str) -> Iterator[None]:
+    folder = home / "servers"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for other in folder.glob("*.address"):
+        if other.stem.isdecimal() and not psutil.pid_exists(int(other.stem)):
+            other.unlink(missing_ok=True)
+    own = folder / f"{os.getpid()}.address"
+    with replacing(own, mode=0o600) as stream:
+        stream.write(address.encode())
+    try:
+        yield
+    finally:
+        own.unlink(missing_ok=True)
