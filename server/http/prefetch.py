@@ -14,9 +14,9 @@ blueprint = APIBlueprint("prefetch", __name__)
 
 class Readiness(BaseModel):
     ready: bool
-    stage: str = Field("", description="What is being done, for a person.")
+    stage: str = Field(default="", description="What is being done, for a person.")
     done: int = 0
-    total: int = Field(0, description="0 where it is not known.")
+    total: int = Field(default=0, description="0 where it is not known.")
 
 
 class HeldSegment(Body):

@@ -10,6 +10,7 @@ from server.system import System
 from tmx.fuzzy.staleness import Correction, is_stale
 from tmx.segment import Segment
 from tmx.store.database import Store
+from tmx.store.glossary import glossary_changed_since
 from tmx.store.memories import Memory, readable_from
 from tmx.store.recent import learned_since
 
@@ -65,6 +66,8 @@ class Knowledge:
             if readable.revision != revision:
                 learned = learned_since(self._store, readable.id, revision)
                 if learned is None or readable.revision < revision:
+                    return None
+                if glossary_changed_since(self._store, readable.memory, revision):
                     return None
                 corrections += [Correction.of(*texts) for texts in learned]
         return corrections

@@ -3,10 +3,12 @@ from uuid import uuid4
 import pytest
 
 from lang.codes import Pair
+from lang.terms import Term
 from server.models import Models
 from tests.memory_helpers import dump
 from tmx.segment import Segment
 from tmx.store.forgetting import forget_sources
+from tmx.store.glossary import add_terms
 from tmx.store.memories import Memory, create_memory
 
 PAIR = Pair("en", "de")
@@ -79,3 +81,10 @@ def test_plain_reads_no_memory_and_neither_it_nor_a_completion_is_recorded(post,
     assert not dump(services.workspace)["suggestions"]
     post("translate", memory="client", prefetch=True, segments=[source])
     assert len(dump(services.workspace)["suggestions"]) == 1
+
+
+def test_all_is_stale_after_a_change_of_glossary(check, stamp, services):
+    add_terms(
+        services.workspace.store, Memory(PAIR, "archive"), [(Term("rain", "Niederschlag"), "terms.csv")]
+    )
+    assert all(check(stamp)["stale"])
