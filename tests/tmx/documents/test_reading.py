@@ -22,7 +22,7 @@ def test_text_has_tags_as_omegat_writes_them():
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("in.docx", b"PK", "unknown format .docx"),
+        ("in.odt", b"PK", "unknown format .odt"),
         ("in.txt", "one\nığ".encode("cp1254"), "line 2: not UTF-8"),
         ("in.txt", "one".encode("utf-16-le"), "line 1: not UTF-8"),
         ("in.xlf", "<tmx/>", "line 1: not XLIFF"),

@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import click
+
+from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option, languages_option
+from server.cli.report_text import counted
+from server.cli.results import write_result
+from server.usecases.manuscripts import extract_manuscript
+from tmx.exchange.languages import Languages
+
+
+@click.command()
+@click.argument("manuscript", type=INPUT_FILE)
+@click.option("-o", "--output", type=OUTPUT_FILE, help="Write here instead of to standard output.")
+@languages_option
+@json_option
+def extract(manuscript: Path, output: Path | None, languages: Languages | None, as_json: bool) -> None:
+    """Make an XLIFF file of a Word or Markdown manuscript, for post-editing in any CAT tool."""
+    xliff, count = extract_manuscript(manuscript, languages)
+    write_result(xliff, output, as_json, inputs=[manuscript])
+    if as_json:
+        echo_json({"counts": {"segments": count}})
+    else:
+        click.echo(f"{counted(count, 'segment')} extracted", err=True)

@@ -1,0 +1,1 @@
+"""Manuscripts in DOCX and Markdown: cut into tagged sentences, and put together again in translation."""
