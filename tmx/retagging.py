@@ -1,8 +1,12 @@
-"""Giving a stored translation the tags of the segment that it matched."""
+"""Translations that need no model: a stored one with the tags of the segment that it matched, or a copy."""
 
 import unicodedata
 from collections import Counter
 
+from lang.codes import Pair
+from lang.numbers import find_numbers, localising
+from lang.rewriting import Rewritten
+from lang.verbatim import without_verbatim
 from tmx.placement import model_text
 from tmx.segment import Segment, Tag, TagKind
 
@@ -36,6 +40,16 @@ def with_edges_of(source: Segment, target: Segment) -> Segment:
     return Segment.of(
         [written[: len(written) - len(written.lstrip())], *parts, written[len(written.rstrip()) :]]
     )
+
+
+def localised_copy(source: Segment, pair: Pair, from_program: bool = False) -> Segment:
+    """A segment that has nothing to translate, with its numbers as the target's locale writes them."""
+
+    def localised(text: str) -> str:
+        shown = without_verbatim(text, pair.source, from_program)
+        return Rewritten.of(text).edited(localising(find_numbers(shown, pair), shown, pair.target)).text
+
+    return Segment.of(localised(part) if isinstance(part, str) else part for part in source.parts)
 
 
 def _layout(segment: Segment) -> list[tuple[TagKind, int, int]]:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lang.codes import Pair
+from lang.rewriting import Rewritten
 from nmt.engine.search import Task
-from nmt.engine.vocabulary import WORD_START, Vocabulary
+from nmt.engine.vocabulary import WORD_START, Encoded, Vocabulary
+from nmt.text.preparation import Prepared
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,15 @@ class Dialect:
     end: int
     max_length: int
     """Of either side, in tokens."""
+
+    def prepare(self, sentence: str, from_program: bool = False) -> Prepared:
+        return Prepared(sentence, self.pair, self.source, self.target, from_program)
+
+    def encode_pair(self, source: str, target: str) -> tuple[Encoded, Encoded]:
+        """What the model should read and write for a sentence and its translation, prepared as a new
+        source would be. Spans count in the given texts."""
+        prepared = self.prepare(source)
+        return _encoded(self.source, prepared.source), _encoded(self.target, prepared.target(target))
 
     def translating(self, source: Sequence[int], prefix: str = "", heads: Sequence[int] = ()) -> Task | None:
         """None if the prefix leaves no room for more."""
@@ -66,3 +77,8 @@ class Dialect:
             if self.target.piece(ids[cut]).startswith(WORD_START):
                 break
         return ids[:cut], "".join(map(self.target.piece, ids[cut:]))
+
+
+def _encoded(vocabulary: Vocabulary, rewritten: Rewritten) -> Encoded:
+    ids, spans = vocabulary.encode(rewritten.text)
+    return Encoded(ids, list(map(rewritten.origin, spans)))

@@ -12,9 +12,12 @@ from nmt.engine.network import Floats, Ints, Network, StepOutput
 from nmt.engine.vocabulary import WORD_START, Vocabulary
 
 MAX_BEAM = 15
+_LOOP_TURNS, _LOOP_TOKENS = 3, 12
 
 Candidates = list[tuple[float, int]]
 """Log-probabilities with their tokens."""
+Speller = Callable[[int, str], Candidates]
+"""For a live hypothesis, the likeliest tokens that go on with given letters."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,10 @@ class Task:
     """The cross-attention heads to record."""
     advisor: Callable[[], Advisor] | None = None
     """Called when the search begins, so that a document's advisors do not all exist at once."""
+    beam: "Callable[[Task, SearchSettings], Beam] | None" = None
+    """Another kind of search than the usual one."""
+    may_loop: bool = False
+    """The source repeats itself, so the translation may too."""
 
 
 @dataclass(slots=True)
@@ -93,14 +100,20 @@ class Beam:
 
     def __init__(self, task: Task, settings: SearchSettings) -> None:
         self.task, self._settings = task, settings
+        self.width = settings.beam
+        """The most hypotheses that can be live."""
         self.live = [Hypothesis(letters=task.letters)]
         self.parents: list[int] = []
         self.advisor = task.advisor() if task.advisor else None
         self.finished: list[Hypothesis] = []
+        self._looping: list[Hypothesis] = []
 
     @property
     def best(self) -> Hypothesis:
-        return max(self.finished, key=lambda hypothesis: hypothesis.score)
+        return max(self.finished or self._looping, key=lambda hypothesis: hypothesis.score)
+
+    def explore(self, spell: Speller) -> None:
+        """Before each advance, a beam may ask about tokens that are not among the candidates."""
 
     def advance(self, candidates: Sequence[Candidates], attention: Sequence[Sequence[Floats]]) -> None:
         """Both arguments have an entry for each live hypothesis."""
@@ -121,17 +134,33 @@ class Beam:
         for log_prob, parent, token in ranked:
             if len(kept) == settings.beam or log_prob < floor:
                 break
-            before = self.live[parent]
-            tokens = (*before.tokens, token)
-            letters = before.letters and before.letters[len(task.target.piece(token)) :]
-            read = (*before.attention, *attention[parent])
-            extended = Hypothesis(tokens, log_prob, read, letters, (*before.totals, log_prob))
+            extended = self._extended(self.live[parent], token, log_prob, attention[parent])
             if token == task.end or length >= task.max_length:
                 self.finished.append(extended)
+            elif not task.may_loop and ends_in_a_loop(extended.tokens):
+                self._looping.append(extended)
             else:
-                kept.setdefault(tokens[-settings.context :], (extended, parent))
+                kept.setdefault(extended.tokens[-settings.context :], (extended, parent))
         going = kept.values() if len(self.finished) < settings.beam else ()
         self.live, self.parents = [hypothesis for hypothesis, _ in going], [parent for _, parent in going]
+
+    def _extended(
+        self, before: Hypothesis, token: int, log_prob: float, read: Sequence[Floats]
+    ) -> Hypothesis:
+        letters = before.letters and before.letters[len(self.task.target.piece(token)) :]
+        totals = (*before.totals, log_prob)
+        return Hypothesis((*before.tokens, token), log_prob, (*before.attention, *read), letters, totals)
+
+
+def ends_in_a_loop(tokens: Sequence[int]) -> bool:
+    """The same tokens three times in a row, or more often if they are few."""
+    if tokens.count(tokens[-1]) < _LOOP_TURNS:
+        return False
+    for period in range(1, len(tokens) // _LOOP_TURNS + 1):
+        length = max(_LOOP_TURNS * period, _LOOP_TOKENS)
+        if tokens[-1 - period] == tokens[-1] and tokens[-length:-period] == tokens[period - length :]:
+            return len(tokens) >= length
+    return False
 
 
 def search(
@@ -142,13 +171,13 @@ def search(
 ) -> Iterator[tuple[int, Hypothesis]]:
     """Gives each task's index and best hypothesis as soon as that task is finished."""
     decoder = Decoder(network, [task.source for task in tasks], pause)
-    batch = [(index, Beam(task, settings)) for index, task in enumerate(tasks)]
+    batch = [(index, (task.beam or Beam)(task, settings)) for index, task in enumerate(tasks)]
     output = decoder.force([task.forced for task in tasks])
     while True:
         end = 0
         for (index, beam), attention in zip(batch, output.attention, strict=True):
             start, end = end, end + len(beam.live)
-            candidates = _candidates(network, output, slice(start, end), beam, settings.beam + 1)
+            candidates = _candidates(network, output, slice(start, end), beam)
             beam.advance(candidates, _recorded(attention, beam))
             if not beam.live:
                 yield index, beam.best
@@ -161,7 +190,7 @@ def search(
             going = [sentence if batch[sentence][1].live else next(last) for sentence in range(len(going))]
             decoder.keep(going)
             batch = [batch[sentence] for sentence in going]
-        tokens, parents = np.full((2, len(batch), settings.beam), -1)
+        tokens, parents = np.full((2, len(batch), max(beam.width for _, beam in batch)), -1)
         for sentence, (_, beam) in enumerate(batch):
             tokens[sentence, : len(beam.live)] = [hypothesis.tokens[-1] for hypothesis in beam.live]
             parents[sentence, : len(beam.live)] = beam.parents
@@ -173,14 +202,13 @@ def _recorded(attention: Floats, beam: Beam) -> Sequence[Sequence[Floats]]:
     if not beam.task.heads:
         return [()] * len(beam.live)
     cells = list(attention[beam.task.heads].swapaxes(0, 1))
-    return [[cell] for cell in cells] if beam.parents else [cells[: len(beam.task.forced)]]
+    return [[cell] for cell in cells[: len(beam.live)]] if beam.parents else [cells[: len(beam.task.forced)]]
 
 
-def _candidates(
-    network: Network, output: StepOutput, rows: slice, beam: Beam, count: int
-) -> list[Candidates]:
+def _candidates(network: Network, output: StepOutput, rows: slice, beam: Beam) -> list[Candidates]:
     """The best next tokens of each live hypothesis, among those that agree with its letters."""
     task, log_probs, tokens = beam.task, output.best_log_probs[rows], output.best_tokens[rows]
+    count = beam.width + 1
     if beam.advisor:
         beginnings = [(*task.forced, *hypothesis.tokens) for hypothesis in beam.live]
         found = list(
@@ -188,13 +216,18 @@ def _candidates(
         )
     else:
         found = list(map(list, map(zip, log_probs[:, :count].tolist(), tokens[:, :count].tolist())))
+
+    def spell(index: int, letters: str) -> Candidates:
+        allowed = task.target.spelling(letters) or [task.target.unknown]
+        allowed += [task.end] * (letters == WORD_START)
+        row = rows.start + index
+        scores = network.fetch(output.logits[row])[allowed] - output.normaliser[row]
+        best = {allowed[i]: float(scores[i]) for i in np.argsort(-scores)[:count]}
+        best |= {token: log_prob for log_prob, token in found[index] if token in allowed}
+        return [(log_prob, token) for token, log_prob in best.items()]
+
     for index, hypothesis in enumerate(beam.live):
         if hypothesis.letters:
-            allowed = task.target.spelling(hypothesis.letters) or [task.target.unknown]
-            allowed += [task.end] * (hypothesis.letters == WORD_START)
-            row = rows.start + index
-            scores = network.fetch(output.logits[row])[allowed] - output.normaliser[row]
-            best = {allowed[i]: float(scores[i]) for i in np.argsort(-scores)[:count]}
-            best |= {token: log_prob for log_prob, token in found[index] if token in allowed}
-            found[index] = [(log_prob, token) for token, log_prob in best.items()]
+            found[index] = spell(index, hypothesis.letters)
+    beam.explore(spell)
     return found

@@ -1,47 +1,15 @@
-"""Segments in, translations out: sentences, prefixes, unknown characters and alignments."""
+"""Segments in, translations out: sentences, prefixes, second tries and alignments."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
-
-from lang.sentences import Link, Span, halves, sentence_spans
+from lang.sentences import Link, Span, clause_spans, halves, sentence_spans
 from nmt.engine.alignment import AlignmentHeads, links_in_order, strongest_links
 from nmt.engine.dialect import Dialect
-from nmt.engine.network import Floats
 from nmt.engine.scheduler import Scheduler, is_short
 from nmt.engine.search import Hypothesis, Task
-from nmt.engine.vocabulary import WORD_START, Encoded
-
-
-class Request(NamedTuple):
-    text: str
-    prefix: str = ""
-    """How the translation must begin. It may end in the middle of a word."""
-    align: bool = False
-    examples: tuple[tuple[str, str], ...] = ()
-    """Earlier sources with their translations, the newest first."""
-
-
-@dataclass
-class Translation:
-    text: str = ""
-    links: list[Link] = field(default_factory=list)
-    """If asked for. The prefix has none."""
-    warnings: list[str] = field(default_factory=list)
-    tokens: list[tuple[Span, float]] = field(default_factory=list)
-    """The place in `text` and the log-probability of each token after the prefix."""
-
-
-@dataclass
-class _Sentence:
-    request: Request
-    span: Span
-    source: Encoded
-    """With spans that count from the start of the segment."""
-    prefix: str = ""
-    translation: Translation = field(default_factory=Translation)
+from nmt.engine.sentence import Request, Sentence, Translation
+from nmt.text.preparation import Prepared
 
 
 class Job(NamedTuple):
@@ -51,10 +19,13 @@ class Job(NamedTuple):
     prefix: str
     examples: Sequence[tuple[str, str]]
     task: Task
+    prepared: Prepared | None = None
+    """The way back from the model's text, if that is not the user's."""
 
 
 Decode = Callable[[Sequence[Job]], Iterator[tuple[int, Hypothesis]]]
 """Gives each job's index and translation, in any order."""
+Work = Sequence[tuple[Sentence, Job]]
 
 
 class Translator:
@@ -72,19 +43,23 @@ class Translator:
         """`progress` is told how many sentences are done, and of how many. Without `decode`, the plain
         model searches alone."""
         segments = {request: self._sentences(request) for request in dict.fromkeys(requests)}
-        work = [item for sentences in segments.values() for item in self._jobs(sentences)]
-        jobs = [job for _, job in work]
-        found = decode(jobs) if decode else self.scheduler.run([job.task for job in jobs])
-        for done, (index, best) in enumerate(found, 1):
-            sentence, job = work[index]
-            sentence.translation = self._write(sentence, job.task, best)
+        work = [item for sentences in segments.values() for item in _jobs(sentences)]
+        decode = decode or (lambda jobs: self.scheduler.run([job.task for job in jobs]))
+        for done, _ in enumerate(self._settle(work, decode), 1):
             progress(done, len(work))
-        return [_joined(request, segments[request]) for request in requests]
+        return [_joined(request, segments[request], (0, len(request.text))) for request in requests]
+
+    def unaided(self, sentences: Sequence[str]) -> list[str]:
+        """What the model alone writes, with nothing prepared, copied or corrected."""
+        dialect = self.dialect
+        tasks = [task for text in sentences if (task := dialect.translating(dialect.source.encode(text).ids))]
+        found = sorted(self.scheduler.run(tasks), key=lambda result: result[0])
+        return [dialect.target.spelled(best.tokens[:-1]).strip() for _, best in found]
 
     def align(self, pairs: Sequence[tuple[str, str]]) -> list[list[Link]]:
         """Links between sources and given translations. A pair too long for the model is linked in order."""
         dialect, heads = self.dialect, self.aligning.heads
-        encoded = [(dialect.source.encode(source), dialect.target.encode(target)) for source, target in pairs]
+        encoded = [dialect.encode_pair(*pair) for pair in pairs]
         links = [links_in_order(source.spans, target.spans) for source, target in encoded]
         work = [
             (i, task) for i, (s, t) in enumerate(encoded) if (task := dialect.reading(s.ids, t.ids, heads))
@@ -92,12 +67,39 @@ class Translator:
         tasks = [task for _, task in work]
         for index, read in self.scheduler.read(tasks, is_short(tasks)):
             source, target = encoded[work[index][0]]
-            links[work[index][0]] = strongest_links(
-                self._alignment(read.attention, source), source.spans, target.spans
-            )
+            alignment = self.aligning.each(read.attention, dialect, len(source.ids)).mean(0)
+            links[work[index][0]] = strongest_links(alignment, source.spans, target.spans)
         return links
 
-    def _sentences(self, request: Request) -> list[_Sentence]:
+    def _settle(self, work: Work, decode: Decode, may_split: bool = True) -> Iterator[Sentence]:
+        """Gives each sentence as its translation is written. Most first drafts have no fault, and cost
+        nothing more. One that lost its way is made again by clauses, and any other by a guided search."""
+        faulty, split = [], []
+        for index, best in decode([job for _, job in work]) if work else ():
+            sentence, job = work[index]
+            draft = sentence.draft(job.task, best)
+            if may_split and draft.lost_its_way and (clauses := self._clauses(sentence)):
+                split.append((sentence, clauses))
+            elif again := draft.second_try():
+                faulty.append((sentence, draft, again[0], job._replace(task=again[1])))
+            else:
+                yield sentence.write(draft)
+        for index, rest in decode([job for *_, job in faulty]) if faulty else ():
+            sentence, first, kept, _ = faulty[index]
+            second = sentence.draft(first.task, first.best.continued(kept, rest))
+            yield sentence.write(second if second.improves_on(first) else first)
+        if split:
+            list(self._settle([item for _, clauses in split for item in _jobs(clauses)], decode, False))
+        for sentence, clauses in split:
+            sentence.translation = _joined(sentence.request, clauses, sentence.span)
+            yield sentence
+
+    def _clauses(self, sentence: Sentence) -> list[Sentence]:
+        request = sentence.request
+        spans = [] if sentence.prefix else clause_spans(request.text, sentence.span, self.dialect.pair.source)
+        return [clause for span in spans for clause in self._fit(request, span)] if len(spans) > 1 else []
+
+    def _sentences(self, request: Request) -> list[Sentence]:
         """The sentences of a prefix are taken to translate the source's, one for one."""
         pair, prefix = self.dialect.pair, request.prefix
         sentences = [
@@ -109,75 +111,30 @@ class Translator:
                 sentence.prefix = sentence.translation.text = prefix[start:end]
         return sentences
 
-    def _fit(self, request: Request, span: Span) -> list[_Sentence]:
+    def _fit(self, request: Request, span: Span) -> list[Sentence]:
         """Split a sentence until even a translation three times as long would fit the model."""
-        start, end = span
-        ids, spans = self.dialect.source.encode(request.text[start:end])
-        if len(ids) > self.dialect.max_length // 3 and end - start > 1:
-            return [sentence for half in halves(request.text, span) for sentence in self._fit(request, half)]
-        return (
-            [_Sentence(request, span, Encoded(ids, [(start + a, start + b) for a, b in spans]))]
-            if ids
-            else []
-        )
-
-    def _jobs(self, sentences: Sequence[_Sentence]) -> list[tuple[_Sentence, Job]]:
-        last_begun = max(0, sum(bool(sentence.prefix) for sentence in sentences) - 1)
-        work = []
-        for sentence in sentences[last_begun:]:
-            aligned = sentence.request.align or self.dialect.source.unknown in sentence.source.ids
-            heads = self.aligning.heads if aligned else ()
-            if task := self.dialect.translating(sentence.source.ids, sentence.prefix, heads):
-                text = sentence.request.text[slice(*sentence.span)]
-                work.append((sentence, Job(text, sentence.prefix, sentence.request.examples, task)))
-        return work
-
-    def _write(self, sentence: _Sentence, task: Task, best: Hypothesis) -> Translation:
-        """An unknown token in the output gets the letters of the unknown source token that it attends to."""
-        dialect, source = self.dialect, sentence.source
-        warnings = [] if best.tokens[-1] == dialect.end else ["The model did not finish this translation."]
-        unknown = {
-            index: sentence.request.text[slice(*source.spans[index])]
-            for index, token in enumerate(source.ids)
-            if token == dialect.source.unknown
-        }
-        alignment = (
-            self._alignment(np.stack(best.attention, axis=1), source)[len(task.forced) - 1 :]
-            if task.heads
-            else None
-        )
-        text, spans, typed = sentence.prefix, [], len(task.letters)
-        for position, token in enumerate(best.tokens[:-1]):
-            if token != dialect.target.unknown:
-                piece = dialect.target.piece(token).replace(WORD_START, " ")
-            elif unknown and alignment is not None:
-                piece = unknown.pop(max(unknown, key=alignment[position].__getitem__))
-            else:
-                piece = ""
-                warnings.append("The model could not write a character of this translation.")
-            piece, typed = piece[typed:], max(0, typed - len(piece))
-            piece = piece if text[-1:].strip() else piece.lstrip()
-            spans.append((len(text), len(text) + len(piece)))
-            text += piece
-        text = sentence.prefix + text[len(sentence.prefix) :].rstrip()
-        warnings += [
-            f"The model does not know {s!r} and left it out." for s in unknown.values() if s not in text
-        ]
-        links = [] if alignment is None else strongest_links(alignment, source.spans, spans)
-        return Translation(
-            text, links, warnings, list(zip(spans, np.diff([0, *best.totals]).tolist(), strict=False))
-        )
-
-    def _alignment(self, attention: Floats, source: Encoded) -> Floats:
-        """[target tokens, source tokens]"""
-        return self.aligning.each(attention, self.dialect, len(source.ids)).mean(0)
+        sentence = Sentence(request, span, self.dialect, self.aligning)
+        if len(sentence.source.ids) > self.dialect.max_length // 3 and span[1] - span[0] > 1:
+            parts = halves(request.text, span, self.dialect.pair.source)
+            return [sentence for half in parts for sentence in self._fit(request, half)]
+        return [sentence] if sentence.source.ids else []
 
 
-def _joined(request: Request, sentences: Sequence[_Sentence]) -> Translation:
+def _jobs(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, Job]]:
+    last_begun = max(0, sum(bool(sentence.prefix) for sentence in sentences) - 1)
+    for sentence in sentences[last_begun:]:
+        if not sentence.needs_the_model:
+            sentence.copy()
+        elif task := sentence.task():
+            prepared, examples = sentence.prepared, sentence.request.examples
+            yield sentence, Job(prepared.plain, sentence.prefix, examples, task, prepared)
+
+
+def _joined(request: Request, sentences: Sequence[Sentence], span: Span) -> Translation:
     """The sentences' translations, with the source's white space between and around them."""
     if not sentences:
         return Translation(request.prefix or request.text)
-    whole, end = Translation(), 0
+    whole, end = Translation(), span[0]
     for sentence in sentences:
         if not sentence.prefix and not whole.text[-1:].isspace():
             whole.text += request.text[end : sentence.span[0]]
@@ -187,6 +144,6 @@ def _joined(request: Request, sentences: Sequence[_Sentence]) -> Translation:
         whole.text += part.text
         whole.warnings += part.warnings
         end = sentence.span[1]
-    whole.text += request.text[end:]
+    whole.text += request.text[end : span[1]]
     whole.warnings = list(dict.fromkeys(whole.warnings))
     return whole

@@ -2,7 +2,7 @@
 
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from sentencepiece import SentencePieceProcessor
 
-from lang.sentences import Span
+from lang.rewriting import Span
 from nmt.engine.network import Flags
 
 WORD_START = "▁"
@@ -52,6 +52,20 @@ class Vocabulary:
             [self.ids.get(piece, self.unknown) for piece in found["pieces"]],
             [(visible[start], visible[end]) for start, end in found["offsets"]],
         )
+
+    def knows(self, character: str) -> bool:
+        """Whether it comes out of the vocabulary as it went in, which `²` does not: it is read as `2`."""
+        usual = unicodedata.normalize("NFKC", character)
+        if usual != character and unicodedata.category(character)[0] != "P":
+            return False
+        return all(c in self.ids or c in " \u200c\u200d" for c in usual)
+
+    def has_word(self, word: str) -> bool:
+        return WORD_START + word in self.ids
+
+    def spelled(self, tokens: Iterable[int]) -> str:
+        """With the space before the first word. The unknown token has no letters."""
+        return "".join([self.piece(t) for t in tokens if t != self.unknown]).replace(WORD_START, " ")
 
     def piece(self, token: int) -> str:
         """Empty for the spare rows that some models have beyond their vocabulary."""

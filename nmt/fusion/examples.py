@@ -91,7 +91,7 @@ class ExampleReader:
                     missing.append(example)
         dialect, work = self._dialect, []
         for example in missing:
-            source, target = dialect.source.encode(example.source), dialect.target.encode(example.target)
+            source, target = dialect.encode_pair(*example)
             if task := dialect.reading(source.ids, target.ids, self._aligning.heads):
                 work.append((task, example, source, target))
         for index, reading in self._scheduler.read([task for task, *_ in work], urgent):

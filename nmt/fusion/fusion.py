@@ -12,7 +12,6 @@ from threadpoolctl import threadpool_limits
 from nmt.engine.scheduler import is_short
 from nmt.engine.search import Hypothesis, Task
 from nmt.engine.translator import Job, Translator
-from nmt.engine.vocabulary import WORD_START
 from nmt.fusion.consultation import Consultation
 from nmt.fusion.evidence import LM_COLUMNS, Evidence
 from nmt.fusion.examples import Example, ExampleReader, ReadExample
@@ -82,8 +81,10 @@ class Fusion:
         self, cases: Sequence[Consultation], drafts: dict[int, Hypothesis], lm: LanguageModel, urgent: bool
     ) -> dict[int, Hypothesis]:
         """Decode again from the first token where the language model changes the gate's choice."""
-        # A completion has to be quick, and its words are the translator's.
-        open_to_it = [index for index, case in enumerate(cases) if not case.job.prefix]
+        # A completion has to be quick, and its words are the translator's. A second try has had its say.
+        open_to_it = [
+            index for index, case in enumerate(cases) if not (case.job.prefix or case.job.task.beam)
+        ]
         chosen, first_drafts = [cases[index] for index in open_to_it], [drafts[index] for index in open_to_it]
         self.show_drafts(chosen, first_drafts, lm)
         restarts = []
@@ -118,7 +119,6 @@ class Fusion:
             yield index, min(fused, plain, key=partial(self._faults, cases[index]))
 
     def _faults(self, case: Consultation, best: Hypothesis) -> int:
-        pieces = map(self._dialect.target.piece, (*case.job.task.forced[1:], *best.tokens[:-1]))
-        return case.source.faults("".join(pieces).replace(WORD_START, " ")) + (
-            best.tokens[-1] != self._dialect.end
-        )
+        text = self._dialect.target.spelled([*case.job.task.forced[1:], *best.tokens[:-1]])
+        restored = case.job.prepared.restored(text).text if case.job.prepared else text
+        return case.source.faults(restored) + (best.tokens[-1] != self._dialect.end)

@@ -4,15 +4,21 @@ import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from lang.folding import fold_case
+from lang.codes import Pair
+from lang.sentences import has_words
+from lang.term_use import deprecated_spans
+from lang.terms import Term, TermFinder, TermHit
+from lang.verbatim import without_verbatim
 from nmt.engine.translator import Request, Translation
 from server.system import System
+from server.usecases.checks import warnings_about
 from server.usecases.confidence import Word, word_confidences
+from server.usecases.terms import term_hits
 from server.workspace import Workspace
 from tmx.documents.document import Suggestion
 from tmx.fuzzy.matcher import CLOSE_SCORE, Match
 from tmx.placement import model_text, place_tags
-from tmx.retagging import with_edges_of, with_tags_of
+from tmx.retagging import localised_copy, with_edges_of, with_tags_of
 from tmx.segment import Segment
 from tmx.store.entry import Entry
 from tmx.store.matches import Lookup, exact_matches
@@ -30,9 +36,11 @@ class SegmentRequest:
     document: str = ""
     place: str = ""
     terms: tuple[tuple[str, str], ...] = ()
-    """Source and target terms. A suggestion that lacks one carries a warning."""
+    """Source and target terms, which come before the glossary's."""
     free_tags: bool = True
     """Whether a translation may have other tags than its source, as it may in OmegaT but not in XLIFF."""
+    from_program: bool = False
+    """A program's message, in which `%1` is a placeholder even if the language writes percentages so."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,8 @@ class Recalled:
 
     exact: Entry | None = None
     matches: list[Match] = field(default_factory=list)
+    terms: list[TermHit] = field(default_factory=list)
+    """The glossary's and the request's, with spans in the source's `model_text`."""
 
 
 @dataclass
@@ -53,10 +63,22 @@ class Offer:
     id: str = field(default_factory=lambda: str(uuid.uuid4()))
 
 
-def recall(workspace: Workspace, memory: Memory, requests: Sequence[SegmentRequest]) -> list[Recalled]:
+def recall(
+    workspace: Workspace, memory: Memory, requests: Sequence[SegmentRequest], similar_always: bool = True
+) -> list[Recalled]:
+    """Unless `similar_always`, similar entries are sought only for what the model will translate."""
     exact = exact_matches(workspace.store, memory, [Lookup(r.source, r.document, r.place) for r in requests])
-    matches = workspace.matcher.find(memory, [request.source.text for request in requests])
-    return [Recalled(entry, similar) for entry, similar in zip(exact, matches, strict=True)]
+    texts = [_searched_for_terms(request, memory.pair) for request in requests]
+    terms = term_hits(workspace, memory, memory.pair, texts, [request.terms for request in requests])
+    wanting = [
+        index
+        for index, (entry, hits) in enumerate(zip(exact, terms, strict=True))
+        if similar_always
+        or (_barred(entry, hits, memory.pair) if entry else has_words(texts[index], memory.pair.source))
+    ]
+    found = workspace.matcher.find(memory, [requests[index].source.text for index in wanting])
+    similar = dict(zip(wanting, found, strict=True))
+    return [Recalled(entry, similar.get(index, []), terms[index]) for index, entry in enumerate(exact)]
 
 
 def record_offers(
@@ -76,32 +98,36 @@ def suggest(
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> list[Offer]:
     """The model is loaded only if some segment needs it."""
-    offers: dict[int, Offer] = {}
-    for index, target in _remembered(system, requests, [found.exact for found in recalled]).items():
+    pair, offers = system.pair, {}
+    terms = [_terms(request, found, pair) for request, found in zip(requests, recalled, strict=True)]
+    barred = [_barred(found.exact, hits, pair) for found, hits in zip(recalled, terms, strict=True)]
+    usable = [None if term else found.exact for found, term in zip(recalled, barred, strict=True)]
+    for index, target in _remembered(system, requests, usable).items():
         if str(target).startswith(requests[index].prefix):
             offers[index] = Offer(Suggestion(target, "memory"))
     for index, request in enumerate(requests):
-        wordless = not any(map(str.isalpha, request.source.text))
-        if index not in offers and wordless and str(request.source).startswith(request.prefix):
-            offers[index] = Offer(Suggestion(request.source, "copy"))
-    if rest := {index: request for index, request in enumerate(requests) if index not in offers}:
-        asked = [
-            Request(
-                model_text(r.source),
-                Segment.parse(r.prefix).text,
-                bool(r.source.tags),
-                examples_of(recalled[index]),
-            )
-            for index, r in rest.items()
-        ]
-        translations = system.translate(asked, progress)
-        for index, translation in zip(rest, translations, strict=True):
-            target = _tagged(rest[index], translation)
+        if (
+            index not in offers
+            and not terms[index]
+            and not has_words(model_text(request.source), pair.source)
+        ):
+            copy = localised_copy(request.source, pair, request.from_program)
+            if str(copy).startswith(request.prefix):
+                offers[index] = Offer(Suggestion(copy, "copy"))
+    if rest := [index for index in range(len(requests)) if index not in offers]:
+        asked = [_for_the_model(requests[index], recalled[index], terms[index]) for index in rest]
+        for index, translation in zip(rest, system.translate(asked, progress), strict=True):
+            target = _tagged(requests[index], translation)
             words = word_confidences(translation, target)
-            offers[index] = Offer(Suggestion(target, "mt", system.name), translation.warnings, words)
+            offers[index] = Offer(Suggestion(target, "mt", system.name), list(translation.warnings), words)
     for index, request in enumerate(requests):
-        offers[index].matches = _worth_showing(recalled[index].matches)
-        offers[index].warnings.extend(_missing_terms(request, offers[index].suggestion.target))
+        offer = offers[index]
+        offer.matches = _worth_showing(recalled[index].matches)
+        if barred[index]:
+            offer.warnings.append(f"The memory's translation was not used: {barred[index]!r} is deprecated.")
+        if offer.suggestion.origin != "copy":
+            texts = model_text(request.source), model_text(offer.suggestion.target)
+            offer.warnings += warnings_about(*texts, pair, terms[index], request.from_program)
     return [offers[index] for index in range(len(requests))]
 
 
@@ -110,20 +136,36 @@ def examples_of(recalled: Recalled) -> tuple[tuple[str, str], ...]:
     return tuple((model_text(match.source), model_text(match.target)) for match in ranked if not match.spare)
 
 
+def _for_the_model(request: SegmentRequest, recalled: Recalled, terms: Sequence[TermHit]) -> Request:
+    source, prefix = request.source, Segment.parse(request.prefix).text
+    examples = examples_of(recalled)
+    return Request(
+        model_text(source), prefix, bool(source.tags), examples, tuple(terms), request.from_program
+    )
+
+
+def _terms(request: SegmentRequest, recalled: Recalled, pair: Pair) -> list[TermHit]:
+    if recalled.terms or not request.terms:
+        return recalled.terms
+    sent = [Term(source.strip(), target.strip()) for source, target in request.terms if target.strip()]
+    return TermFinder(sent, pair, expected=True).find(_searched_for_terms(request, pair))
+
+
+def _searched_for_terms(request: SegmentRequest, pair: Pair) -> str:
+    return without_verbatim(model_text(request.source), pair.source)
+
+
+def _barred(match: Entry | None, terms: Sequence[TermHit], pair: Pair) -> str:
+    """A deprecated term in an exact match. The model then translates, with the match as an example."""
+    found = deprecated_spans(terms, model_text(match.target), pair.target) if match and terms else []
+    return found[0][1] if found else ""
+
+
 def _worth_showing(matches: Sequence[Match]) -> list[Match]:
     return [
         match
         for rank, match in enumerate(matches)
         if match.score >= (SHOWN_SCORE if rank < SHOWN_MATCHES else CLOSE_SCORE)
-    ]
-
-
-def _missing_terms(request: SegmentRequest, target: Segment) -> list[str]:
-    return [
-        f"The term {wanted!r} is missing."
-        for found, wanted in request.terms
-        if fold_case(found) in fold_case(request.source.text)
-        and fold_case(wanted) not in fold_case(target.text)
     ]
 
 

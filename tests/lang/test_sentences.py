@@ -36,4 +36,4 @@ def test_no_letter_is_lost_or_repeated(text, language):
     ],
 )
 def test_halves_prefer_the_end_of_a_clause(text, expected):
-    assert [text[start:end] for start, end in halves(text, (0, len(text)))] == expected
+    assert [text[start:end] for start, end in halves(text, (0, len(text)), "en")] == expected

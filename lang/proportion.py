@@ -1,0 +1,62 @@
+"""Signs that a translation has run away or stopped short, whatever its language."""
+
+import re
+from collections import Counter
+
+from lang.folding import fold_case
+from lang.rewriting import Span
+
+_WORD = re.compile(r"[^\W_]+")
+_WIDE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_STUTTER = re.compile(r"(\S{1,8}?)\1{4}")
+_LONGEST_LOOP = 16
+_FEW_WORDS = 3
+_SHORTEST, _LONGEST, _LEEWAY = 0.6, 2.0, 20
+
+
+def is_too_short(source: str, translation: str) -> bool:
+    return _size(translation) < _SHORTEST * (_size(source) - _LEEWAY)
+
+
+def is_too_long(source: str, translation: str) -> bool:
+    return _size(translation) > _LONGEST * _size(source) + _LEEWAY
+
+
+def repetition(source: str, translation: str) -> Span | None:
+    """The first words that the translation says again at once, unless the source does the like."""
+    short = len(source.split()) <= _FEW_WORDS
+    found = _repeated(translation, eagerly=short)
+    return (
+        found if found and not _repeated(source, eagerly=True) and not _lists_alike(source, found) else None
+    )
+
+
+def _repeated(text: str, eagerly: bool) -> Span | None:
+    """Unless `eagerly`, a short word or one after a mark may stand twice: `die die`, `so, so`."""
+    words = list(_WORD.finditer(text))
+    folded = [word[0].casefold() for word in words]
+    last: dict[str, list[int]] = {}
+    for at, word in enumerate(folded):
+        for before in reversed(last.setdefault(word, [])):
+            if (length := at - before) > _LONGEST_LOOP:
+                break
+            if folded[before:at] == folded[at : at + length]:
+                adjoining = text[words[at - 1].end() : words[at].start()].isspace()
+                thrice = folded[before:at] == folded[at + length : at + 2 * length]
+                if eagerly or thrice or length > 2 or (adjoining and (length > 1 or len(word) > 4)):
+                    return words[at].start(), words[at + length - 1].end()
+        last[word].append(at)
+    stutter = _STUTTER.search(text)
+    return (stutter.end(1), stutter.end()) if stutter and not stutter[0].isdigit() else None
+
+
+def _lists_alike(source: str, span: Span) -> bool:
+    """A source that has the same three words twice may well give the same phrase twice in a row."""
+    words = _WORD.findall(fold_case(source))
+    phrases = Counter(zip(words, words[1:], words[2:], strict=False))
+    return span[1] - span[0] > _LEEWAY and max(phrases.values(), default=0) > 1
+
+
+def _size(text: str) -> int:
+    """In letters, of which a Chinese, Japanese or Korean character is worth about three."""
+    return len(text) + 2 * len(_WIDE.findall(text))

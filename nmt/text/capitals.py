@@ -1,0 +1,40 @@
+"""Headings in capitals, which models have seldom seen and translate badly."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from lang.folding import lower, upper
+from lang.rewriting import Edit
+
+_WORD = re.compile(r"\w+(?:'\w+)?")
+_LABEL = re.compile(r"[^:]{4,40}:(?= )")
+_NOT_A_WORD = re.compile(r"[B-DF-HJ-NP-TV-XZÇĞŞ]+|X{0,3}(?:IX|IV|V?I{0,3})|.*[\d_].*")
+_FORMULA = re.compile(r"=|\w\(")
+
+
+def end_of_capitals(text: str) -> int:
+    """The text's length if it is all in capitals, that of a label such as `AMAÇ:` at its head, or else 0."""
+    if text.isupper():
+        return 0 if _FORMULA.search(text) else len(text)
+    label = _LABEL.match(text)
+    return label.end() if label and label[0].isupper() and not _FORMULA.search(label[0]) else 0
+
+
+def in_sentence_case(text: str, language: str, is_token: Callable[[str], bool]) -> Iterator[Edit]:
+    """An acronym stays: a word without vowels, or one that the model knows only in capitals."""
+    for index, found in enumerate(word for word in _WORD.finditer(text) if not word[0].isdigit()):
+        word, apostrophe, suffix = found[0].partition("'")
+        small = lower(word, language)
+        titled = word[0] + small[1:]
+        acronym = _NOT_A_WORD.fullmatch(word) or (
+            len(word) > 1 and is_token(word) and not is_token(small) and not is_token(titled)
+        )
+        # In Turkish, only a name has its suffix after an apostrophe.
+        named = index == 0 or (bool(suffix) and language == "tr")
+        new = (word if acronym else titled if named else small) + apostrophe + lower(suffix, language)
+        if new != found[0]:
+            yield found.span(), new
+
+
+def in_capitals(text: str, language: str) -> Iterator[Edit]:
+    return ((word.span(), upper(word[0], language)) for word in re.finditer(r"[^\W\d]+", text))

@@ -1,0 +1,131 @@
+"""A sentence as the model should read it, and the way back from what the model writes."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from lang.codes import Pair
+from lang.numbers import Number, find_numbers, localising
+from lang.rewriting import Edit, Rewritten, Span, blanked
+from lang.typography import plain
+from lang.verbatim import Verbatim, find_verbatim
+from nmt.engine.vocabulary import Vocabulary
+from nmt.text.capitals import end_of_capitals, in_capitals, in_sentence_case
+from nmt.text.stand_ins import StandIn, choose_stand_ins, straightened
+
+
+class Prepared:
+    """One source sentence: in plain typography and ordinary case, with stand-ins."""
+
+    def __init__(
+        self, text: str, pair: Pair, source: Vocabulary, target: Vocabulary, from_program: bool = False
+    ) -> None:
+        self.pair, self.from_program, self._vocabularies = pair, from_program, (source, target)
+        tidy = plain(text)
+        self.plain = tidy.text
+        tidy = tidy._replace(text=straightened(tidy.text, self._is_legible))
+        self.verbatim = find_verbatim(tidy.text, pair.source, from_program)
+        """With spans in `plain`."""
+        chosen = choose_stand_ins(tidy.text, self.verbatim, self._is_legible)
+        self.stand_ins = {stand_in.word: stand_in for _, stand_in in reversed(chosen)}
+        masked = tidy.edited((span, _spaced(tidy.text, span, stand_in)) for span, stand_in in chosen)
+        words = self.without_literals(masked.text)
+        end = end_of_capitals(words)
+        recased = list(in_sentence_case(words[:end], pair.source, source.has_word))
+        self._capitals, self._label_only = bool(recased), end < len(words)
+        self.source = masked.edited(recased)
+        """What the model reads."""
+
+    @cached_property
+    def numbers(self) -> list[Number]:
+        """With spans in `source`."""
+        return find_numbers(self.without_literals(self.source.text), self.pair)
+
+    @cached_property
+    def placeholders(self) -> list[Verbatim]:
+        """Those that the model reads as they are, with spans in `source`."""
+        return find_verbatim(self.source.text, self.pair.source, self.from_program) if self.verbatim else []
+
+    def without_literals(self, text: str) -> str:
+        """The model's text, of either side, with stand-ins and placeholders blanked out."""
+        spans = [
+            found.span() for one in self.stand_ins.values() if not one.is_name for found in one.find(text)
+        ]
+        return blanked(text, [*spans, *(span for span, _ in self.placeholders_in(text))])
+
+    def placeholders_in(self, text: str) -> list[tuple[Span, str]]:
+        """A bare `%1` counts only if the source has it: in a translation it may be a percentage."""
+        own = {item.text for item in self.verbatim}
+        found = find_verbatim(text, self.pair.target, from_program=True) if own else ()
+        return [(item.span, item.text) for item in found if item.text in own or not item.text[1].isdigit()]
+
+    def target(self, text: str) -> Rewritten:
+        """A translation of this sentence, or the beginning of one, as the model would write it."""
+        found = plain(text)
+        for stand_in in sorted(self.stand_ins.values(), key=lambda one: -len(one.original)):
+            pattern = r"(?<!\w)" * stand_in.is_name + re.escape(stand_in.original)
+            spans = [copy.span() for copy in re.finditer(pattern, found.text)]
+            found = found.edited([(span, _spaced(found.text, span, stand_in)) for span in spans])
+        if self._capitals:
+            words = self.without_literals(found.text)
+            has_word = self._vocabularies[1].has_word
+            found = found.edited(
+                in_sentence_case(words[: end_of_capitals(words)], self.pair.target, has_word)
+            )
+        return found
+
+    def completed(self, prefix: str) -> str:
+        """A prefix that ends inside something that has a stand-in, with the rest of that."""
+        for stand_in in self.stand_ins.values() if prefix else ():
+            original = stand_in.original
+            for typed in range(len(original) - 1, 0, -1) if original not in prefix else ():
+                # A few plain letters could begin any word.
+                telling = typed > 3 or not (original[:typed].isascii() and original[:typed].isalnum())
+                if telling and prefix.endswith(original[:typed]):
+                    return prefix + original[typed:]
+        return prefix
+
+    def term(self, text: str) -> str:
+        """A target term as the model can write it. Any stand-in that it needs is put back with the rest."""
+        knows = self._vocabularies[1].knows
+        found = Rewritten.of(
+            straightened(self.target(text).text if self.stand_ins else plain(text).text, knows)
+        )
+        chosen = choose_stand_ins(found.text, [], knows, " ".join([self.source.text, *self.stand_ins]))
+        self.stand_ins |= {stand_in.word: stand_in._replace(required=False) for _, stand_in in chosen}
+        return found.edited((span, _spaced(found.text, span, stand_in)) for span, stand_in in chosen).text
+
+    def restored(self, output: str, typed: int = 0) -> Rewritten:
+        """The model's text as the user should have it, without its first `typed` characters."""
+        words = self.without_literals(output)
+        edits = [*localising(self.numbers, words, self.pair.target), *self._originals(output)]
+        if self._capitals:
+            end = words.find(":") + 1 if self._label_only else len(words)
+            edits += in_capitals(
+                blanked(words, [(0, typed), *(span for span, _ in edits)])[:end], self.pair.target
+            )
+        return Rewritten.of(output).edited([((0, typed), ""), *(e for e in edits if e[0][0] >= typed)])
+
+    def _originals(self, output: str) -> Iterator[Edit]:
+        for stand_in in self.stand_ins.values():
+            for found in stand_in.find(output):
+                start, end = found.span()
+                if stand_in.joins_left and re.fullmatch(r"\w ", output[max(0, start - 2) : start]):
+                    yield (start - 1, start), ""
+                yield (start, end), stand_in.original
+                # Models often leave a space between a strange word and the full stop.
+                stray = re.fullmatch(r" [.,]\s?", output[end : end + 3])
+                if stray or (stand_in.joins_right and re.fullmatch(r" \w", output[end : end + 2])):
+                    yield (end, end + 1), ""
+
+    def _is_legible(self, character: str) -> bool:
+        """A letter need only be read, since its word is translated. Anything else must be written too."""
+        source, target = self._vocabularies
+        return source.knows(character) and (character.isalpha() or target.knows(character))
+
+
+def _spaced(text: str, span: Span, stand_in: StandIn) -> str:
+    if stand_in.is_name:
+        return stand_in.word
+    start, end = span
+    return " " * text[:start][-1:].isalnum() + stand_in.word + " " * text[end : end + 1].isalnum()
