@@ -9,10 +9,10 @@ from lang import suffixes
 from lang.folding import fold_case
 
 _LONGEST_INFLECTED = 60
-_PLAIN = str.maketrans("’ʼ", "''", "\u00ad\u200b\u200c\u200d\u2060\ufeff")
-_PLAIN_TURKISH = str.maketrans("İÂÎÛâîû", "iaiuaiu", "\u0307")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff]")
 _UNDOTTED_BY_KEYBOARD = re.compile("[^İı]*[eiöüEÖÜ][^İı]*|I[mnMN].*")
 """`Internet` and `VERI` cannot have a dotless i."""
+_TURKISH_TENSE = re.compile("(?:...d[ıiuü]k?|(?:m[ıiuü]şt|m[ae]kt[ae]d|m[ae]l[ıi]d)[ıiuü]r?|yor)$")
 _NO_UMLAUT = str.maketrans("äöü", "aou")
 
 
@@ -69,12 +69,13 @@ def spelling(word: str, language: str) -> str:
     """Without case or typography. Turkish keeps its two i's apart: `sinir` is a nerve, `sınır` a border."""
     if word.isascii() and language != "tr":
         return word.lower()
-    word = unicodedata.normalize("NFC", word).translate(_PLAIN)
+    word = unicodedata.normalize("NFC", word)
+    word = _INVISIBLE.sub("", word).replace("’", "'").replace("ʼ", "'")
     if language != "tr":
         return fold_case(word)
     if "I" in word:
-        word = word.replace("I", "i" if _UNDOTTED_BY_KEYBOARD.fullmatch(word) else "ı")
-    return word.translate(_PLAIN_TURKISH).lower()
+        word = word.replace("I", "i" if _UNDOTTED_BY_KEYBOARD.fullmatch(word.partition("'")[0]) else "ı")
+    return word.lower().replace("i\u0307", "i").replace("â", "a").replace("î", "i").replace("û", "u")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -94,6 +95,13 @@ def base_forms(word: str, language: str, in_phrase: bool = False) -> dict[str, b
     else:
         nouns, verbs = _replaced(spelt, _NOUNS.get(language, "")), ()
     return dict.fromkeys(verbs, True) | dict.fromkeys([spelt, *nouns], False)
+
+
+def is_conjugated(spelt: str, language: str) -> bool:
+    """Whether the word is plainly a verb with a tense. Known for Turkish and English only."""
+    if language == "tr":
+        return bool(_TURKISH_TENSE.search(spelt)) and any(suffixes.infinitives(spelt))
+    return language == "en" and (spelt in _IRREGULAR_ENGLISH or bool(re.fullmatch("..+[^e]ed", spelt)))
 
 
 def is_infinitive(term: str, language: str) -> bool:

@@ -37,9 +37,10 @@ _FRONT_SUFFIXED = _listed("alp golf gol had hal harf harp kalp rol sol vals")
 
 # Words in their own right, though they look like a shorter word with suffixes.
 _NOT_INFLECTED = _listed(
-    "ada alan altın ama ara ayın bile birim böyle boyun çünkü daha değer deneyim diye doğu dolayı ekle "
-    "gelişim gene girişim göre hala için ile ise kadar kadın kalın kara karın kere koyun neden onun oyun "
-    "sonra süre yada yakın yarın yayın yine"
+    "ada alan altın ama ara arka ayın bile birden birim boyun böyle daha deneyim değer diye dolayı doğu "
+    "ekle elde fazla gelişim gene girişim göre hala hatta hava ile ise için kadar kadın kalın kara karın "
+    "katı kere koyun neden oda onlar onun oyun posta sayı sonra süre sıra tanı yada yakın yapı yarın yayın "
+    "yazı yaşam yeniden yine yüzde çünkü ölçü önce önem üstün"
 )
 _NOT_VERBS = _listed("çakmak damak ekmek emek ırmak ilmek kaymak parmak tokmak yamak yemek yumak")
 
@@ -67,7 +68,7 @@ _COPULA = "(?: (?: DIr | YDI | YmIş (?:tIr)? | YsA ) (?:lAr)? | Yken )?"
 _NOUN = f"""
     (?P<plural>lAr)?
     (?: (?P<third>SI) {_CASE_AFTER_THIRD_PERSON} | (?P<person> J[mn]Iz | (?P<my>(?<!I)Jm) )? {_CASE} )
-    {_COPULA}
+    (?: (?<![ae]n) (?<!In) {_COPULA} | DIr )?   # `saptandı` and `bulundu` are verbs.
 """
 _VERB = f"""
     (?: Il | (?<=l)In | (?<=[{_VOWELS}])n (?:Il)? )?  (?: YAbil | (?:YA)? m(?:A|(?=Iyor)) )?
@@ -79,7 +80,7 @@ _VERB = f"""
 _UNCHANGING = re.compile(r"(?<=k)[ie]|(?<=y)o|(?<=b)i")
 """The vowels of -ki, -ken, -yor and -bil, which ignore harmony."""
 _AFTER_APOSTROPHE = (
-    "(?:lAr)? (?: s?I | I?[mn]Iz )? (?: [yn]?(?:I|A|In) | n?[dt]An? | y?lA )? (?:ki \\w*)?"
+    "(?:lI|sIz)? (?:lAr)? (?: s?I | I?[mn]Iz )? (?: [yn]?(?:I|A|In) | n?[dt]An? | y?lA )? (?:ki \\w*)?"
     "(?: y?[dt]Ir? | y?mIş | y?sA )?"
 )
 """Loose, since these follow the sound of a name or an acronym, which its letters do not tell."""
@@ -91,8 +92,9 @@ def noun_bases(word: str, in_compound: bool = False) -> list[str]:
     if apostrophe:
         return [name] if _pattern(_AFTER_APOSTROPHE).fullmatch(ending) else []
     bases: list[str] = []
+    grammar = _pattern(_NOUN)
     for cut in range(len(word), 1, -1):
-        if not (suffixes := _pattern(_NOUN).fullmatch(word, cut)):
+        if not (suffixes := grammar.fullmatch(word, cut)):
             continue
         written, ending = word[:cut], word[cut:]
         for stem in _stems(written, ending):
@@ -109,10 +111,12 @@ def noun_bases(word: str, in_compound: bool = False) -> list[str]:
 
 
 def infinitives(word: str) -> Iterator[str]:
+    grammar = _pattern(_VERB)
     for cut in range(len(word) - 1, 1, -1) if word not in _NOT_INFLECTED else ():
+        if not grammar.fullmatch(word, cut):
+            continue
         stem, ending = word[:cut], word[cut:]
-        vowels = _VOWEL.findall(stem)
-        if vowels and _pattern(_VERB).fullmatch(word, cut) and _in_harmony(vowels[-1], ending):
+        if (vowels := _VOWEL.findall(stem)) and _in_harmony(vowels[-1], ending):
             wide = _WIDE[vowels[-1]]
             yield f"{stem}m{wide}k"
             if ending[0] in _VOWELS and stem.endswith("d"):  # `edildi`

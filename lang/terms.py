@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lang.codes import Pair
+from lang.folding import lower
 from lang.inflection import base_forms, is_infinitive, spelling
-
-Span = tuple[int, int]
+from lang.rewriting import Span
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 """Thai, Japanese and Chinese, where each character counts as a word."""
@@ -17,6 +17,8 @@ _MARKS = "\u00ad\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0df
 _LETTERS = rf"[^\W{_UNSPACED}]+(?:[{_MARKS}]+[^\W{_UNSPACED}]*)*+"
 _SIGN = r"(?!(?<=\w)[-‐‑–]\w)[^\s\u200b\u2060\ufeff]"
 """A hyphen inside a word counts as a space."""
+_PLAIN_WORDS = re.compile("(?:[0-9A-HJ-Za-zÀ-ÖØ-öø-ſ]++(?: (?!$)|$))+")
+"""A capital I is left out, since in Turkish its word decides what it is."""
 _LONGEST_ACRONYM = 4
 _SHORTEST_IN_COMPOUND = 4
 
@@ -47,7 +49,9 @@ class _Match(NamedTuple):
 def term_key(term: str, language: str) -> str:
     """What two ways of writing a term share: `Veri  Tabanı` and `veri-tabanı` have the same."""
     language = _bare(language)
-    return " ".join([spelling(word, language) for word in _tokens(language).findall(term)])
+    if _PLAIN_WORDS.fullmatch(term):  # Nearly all of a large glossary, which a command must load first.
+        return spelling(term, language)
+    return " ".join([spelling(word, language) for word in token_pattern(language).findall(term)])
 
 
 class TermFinder:
@@ -56,7 +60,7 @@ class TermFinder:
     def __init__(self, terms: Iterable[Term], pair: Pair, expected: bool = False) -> None:
         """Terms that are `expected` in the text are given the benefit of the doubt: any may be a verb."""
         self._pair = Pair(*map(_bare, pair))
-        self._expected = expected
+        self.expected = expected
         self._terms: dict[str, list[Term]] = {}
         self._beginnings: set[str] = set()
         for term in terms:
@@ -71,7 +75,7 @@ class TermFinder:
     def matches(self, text: str) -> Iterator[_Match]:
         """Every term in the text, overlapping or not."""
         language = self._pair.source
-        tokens = list(_tokens(language).finditer(text))
+        tokens = list(token_pattern(language).finditer(text))
         for first in range(len(tokens)):
             paths = [("", False)]
             for last in range(first, len(tokens)):
@@ -91,26 +95,31 @@ class TermFinder:
         self, key: str, verbal: bool, tokens: Sequence[re.Match[str]], first: int, last: int
     ) -> list[Term]:
         words = [token[0] for token in tokens[first : last + 1]]
-        if first == last and _is_lone_acronym(tokens, first) and not self._expected:
-            terms = [term for term in self._terms[key] if not term.source.islower()]
-        else:
-            terms = self._terms[key]
-        terms = [term for term in terms if _keeps_acronyms(term, words, self._pair.source)]
-        # The noun `train` is not in `training`.
-        if verbal and not (self._expected or any(self._is_verb(term) for term in terms)):
-            return []
-        return terms
+        terms = [term for term in self._terms[key] if _keeps_acronyms(term, words, self._pair.source)]
+        if self.expected:
+            return terms
+        if first == last and _is_lone_acronym(tokens, first):
+            terms = [term for term in terms if not term.source.islower()]
+        if verbal:  # The noun `train` is not in `training`.
+            verbs = [term for term in terms if self._is_verb(term)]
+            terms = verbs and [term for term in terms if term.deprecated or term in verbs]
+        if any(word != word.lower() for word in words):
+            return terms
+        # A name that translations keep is not the ordinary word: `Windows` and `windows`.
+        terms = [term for term in terms if not (term.source == term.target and term.source.istitle())]
+        terms.sort(key=lambda term: term.source[0].isupper())
+        return [_uncapitalised(term, self._pair.target) for term in terms]
 
     def _is_verb(self, term: Term) -> bool:
         return is_infinitive(term.source, self._pair.source) or is_infinitive(term.target, self._pair.target)
 
 
 def find_terms(text: str, finders: Sequence[TermFinder]) -> list[TermHit]:
-    """Hits in the order of the text. Of two that overlap the longer is kept, then the earlier finder's."""
-    found: dict[Span, dict[str, list[list[Term]]]] = {}
+    """Hits in the order of the text. Of two that overlap, the longer is kept."""
+    found: dict[Span, dict[str, list[tuple[TermFinder, list[Term]]]]] = {}
     for finder in finders:
         for span, key, terms in finder.matches(text):
-            found.setdefault(span, {}).setdefault(key, []).append(terms)
+            found.setdefault(span, {}).setdefault(key, []).append((finder, terms))
     hits, taken = [], bytearray(len(text))
     for start, end in sorted(found, key=lambda span: (span[0] - span[1], span)):
         if not any(taken[start:end]):
@@ -126,7 +135,9 @@ def term_spans(text: str, term: str, language: str) -> list[Span]:
     spans = {match.span for match in _finder_of(term, language).matches(text)}
     key = term_key(term, language)
     if _bare(language) == "de" and len(key) >= _SHORTEST_IN_COMPOUND and term.istitle() and key.isalpha():
-        spans.update(word.span() for word in _tokens("de").finditer(text) if _is_compound_of(word[0], key))
+        spans.update(
+            word.span() for word in token_pattern("de").finditer(text) if _is_compound_of(word[0], key)
+        )
     return sorted(spans)
 
 
@@ -142,25 +153,29 @@ def first_of_each(terms: Iterable[Term]) -> dict[str, Term]:
     return first
 
 
-def _hit(span: Span, glossaries: list[list[Term]]) -> TermHit:
-    """The first glossary that allows a translation decides, and overrules a later one only if it must."""
+def _hit(span: Span, glossaries: list[tuple[TermFinder, list[Term]]]) -> TermHit:
+    """The first glossary that allows a translation decides. Expected terms come from a tool that may not
+    know what is deprecated, so they overrule a deprecation only where they leave no choice."""
     targets: list[str] = []
+    settled: dict[str, Term] = {}
     barred: dict[str, str] = {}
-    for terms in glossaries:
-        terms = list(first_of_each(terms).values())
-        barred |= {term.target.casefold(): term.target for term in terms if term.deprecated}
-        allowed = targets or [term.target for term in terms if not term.deprecated]
+    for finder, terms in glossaries:
+        said = first_of_each(terms)
+        if not finder.expected:
+            settled = said | settled
+        barred = {folded: term.target for folded, term in settled.items() if term.deprecated}
+        allowed = targets or [term.target for term in said.values() if not term.deprecated]
         targets = [target for target in allowed if target.casefold() not in barred] or targets
     for target in targets:
         barred.pop(target.casefold(), None)
-    return TermHit(span, glossaries[0][0].source, tuple(targets), tuple(barred.values()))
+    return TermHit(span, glossaries[0][1][0].source, tuple(targets), tuple(barred.values()))
 
 
 def _keeps_acronyms(term: Term, words: Sequence[str], language: str) -> bool:
     """`AS` is not in `as` or `ASI`. A long word in capitals is an acronym if its translation keeps it."""
     if term.source[1:].islower():
         return True
-    own = _tokens(language).findall(unicodedata.normalize("NFC", term.source))
+    own = token_pattern(language).findall(unicodedata.normalize("NFC", term.source))
     all_capitals = term.source.isupper() and max(map(len, own)) > _LONGEST_ACRONYM
     for acronym, word in zip(own, words, strict=False):
         short = len(acronym) <= _LONGEST_ACRONYM and not all_capitals
@@ -171,6 +186,18 @@ def _keeps_acronyms(term: Term, words: Sequence[str], language: str) -> bool:
             ):
                 return False
     return True
+
+
+def _uncapitalised(term: Term, language: str) -> Term:
+    """The text has the source in small letters, so its entry has capitals only as a heading would."""
+    if language == "de" or not term.source[0].isupper():
+        return term
+    is_shouted = term.source.isupper() and len(term.target) > _LONGEST_ACRONYM
+    words = (
+        lower(word, language) if (is_shouted or word[1:].islower()) and word not in term.source else word
+        for word in term.target.split()
+    )
+    return term._replace(target=" ".join(words))
 
 
 def _is_lone_acronym(tokens: Sequence[re.Match[str]], at: int) -> bool:
@@ -196,9 +223,9 @@ def _finder_of(term: str, language: str) -> TermFinder:
 
 
 @lru_cache
-def _tokens(language: str) -> re.Pattern[str]:
+def token_pattern(language: str) -> re.Pattern[str]:
     """An apostrophe begins a suffix in some languages (`DNA'nın`), and ends an article in others."""
-    suffix = f"(?:['’]{_LETTERS})*+" if language in ("tr", "en", "de", "nl") else ""
+    suffix = f"(?:['’]{_LETTERS})*+" if _bare(language) in ("tr", "en", "de", "nl") else ""
     return re.compile(f"{_LETTERS}{suffix}|{_SIGN}")
 
 

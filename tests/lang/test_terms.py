@@ -40,6 +40,7 @@ def found(text, *terms, pair=TR_EN):
         ("ağ girişleri", "ağ_girişlerinde", "ağ_girişi"),
         ("altı", "altısı", "altında altları"),
         ("AS", "AS AS'nin AS’de", "as As ası ASI"),
+        ("MRI", "MRI'de MRI'lı", "mri"),
         ("mRNA", "mRNA'nın MRNA", "mrna"),
         ("ÖLÇEK=SCALE", "ölçeğin", "ölçekli"),
         ("GRADE=GRADE system", "GRADE'e", "grade"),
@@ -100,6 +101,7 @@ def test_only_a_verb_is_found_in_a_verbs_forms():
 
 def test_an_acronym_is_not_the_word_that_it_spells():
     assert found("the US told us", "us", pair=EN_DE) == ["us"]
+    assert found("Windows has windows", "Windows=Windows", pair=EN_DE) == ["Windows"]
     assert found("SİNİR AĞI ve ağ", "ağ") == ["AĞI", "ağ"]
 
 
@@ -115,7 +117,9 @@ def test_the_first_glossary_decides_and_deprecations_add_up():
     own = TermFinder([Term("ölçek", "gauge", True), Term("ağ", "net"), Term("ağ", "web")], TR_EN)
     other = [Term("Ölçek", "gauge"), Term("ölçek", "scale"), Term("ağ", "network"), Term("ağ", "net", True)]
     hits = find_terms("ölçek ağı", [own, TermFinder(other, TR_EN)])
-    assert [hit[2:] for hit in hits] == [(("scale",), ("gauge",)), (("web",), ("net",))]
+    assert [hit[2:] for hit in hits] == [(("scale",), ("gauge",)), (("net", "web"), ())]
+    sent = TermFinder([Term("ölçek", "gauge"), Term("ölçek", "ruler")], TR_EN, expected=True)
+    assert find_terms("ölçek", [sent, own])[0][2:] == (("ruler",), ("gauge",))
     assert own.find("ölçek")[0].targets == ()
 
 
@@ -123,3 +127,10 @@ def test_ways_of_writing_a_term_share_a_key():
     assert (
         term_key("Veri  Tabanı", "tr") == term_key("VERİ-TABA\u00adNI", "tr") != term_key("veri tabani", "tr")
     )
+
+
+def test_a_glossarys_own_capitals_are_not_forced():
+    terms = [Term("Ölçek", "Rating Scale"), Term("Tomografi", "CT Scan"), Term("Almanya", "Germany")]
+    hits = TermFinder(terms, TR_EN).find("Almanya'da ölçek ve tomografi")
+    assert [hit.targets for hit in hits] == [("Germany",), ("rating scale",), ("CT scan",)]
+    assert TermFinder([Term("Scale", "Skala")], EN_DE).find("a scale")[0].targets == ("Skala",)
