@@ -10,13 +10,13 @@ from pathlib import Path
 from benchmarks.data import arguments
 from benchmarks.fusion import STREAMS, stream
 from benchmarks.peer import Peer, best_for_segments, convert, one_at_a_time, timed
-from benchmarks.throwaway import memory_of
 from lang.codes import Pair
 from nmt.models.checkpoint import Checkpoint
 from server.models import Models
 from server.settings import Settings
 from server.system import System
 from server.usecases.systems import read_ahead
+from server.usecases.throwaway import throwaway
 from server.usecases.translate import SegmentRequest, recall, record_offers, suggest
 from tmx.segment import Segment
 
@@ -36,9 +36,10 @@ def main() -> None:
     texts = new[:: max(1, len(new) // options.segments)][: options.segments]
     with (
         tempfile.TemporaryDirectory() as scratch,
-        memory_of(history, PAIR) as (workspace, memory),
+        throwaway(history, PAIR) as past,
         closing(Models(Settings.from_environment(), MODEL)) as models,
     ):
+        workspace, memory = past.workspace, past.memory
         converted = convert(Checkpoint(MODEL).fetch(), Path(scratch))
         peer = best_for_segments(partial(Peer, converted, models.engine(PAIR).dialect), texts[:8])
 

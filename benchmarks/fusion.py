@@ -6,7 +6,6 @@ from pathlib import Path
 
 from benchmarks.confidence import areas_under_curve
 from benchmarks.data import arguments, read_rows
-from benchmarks.throwaway import Pairs, recalled_from
 from lang.codes import Pair
 from nmt.engine.search import SearchSettings
 from nmt.fusion.served_gate import ServedGate
@@ -14,7 +13,7 @@ from nmt.metrics.ter import TerCounts, count_edits
 from server.models import COMMAND_BATCH_SCALE, Models
 from server.settings import Settings
 from server.system import System
-from server.usecases.replay import recall_in_order
+from server.usecases.throwaway import Pairs, throwaway
 from server.usecases.translate import Offer, Recalled, SegmentRequest, suggest
 from tmx.segment import Segment
 
@@ -63,9 +62,11 @@ def main() -> None:
                 recalled = [Recalled()] * len(pairs[options.history :])
             elif options.history_from:
                 other = stream(options.data, options.history_from, options.reverse)
-                recalled = recalled_from(other[: options.history], pairs[options.history :], pair)
+                with throwaway(other[: options.history], pair) as past:
+                    recalled = past.recall([source for source, _ in pairs[options.history :]])
             else:
-                recalled = recall_in_order(pairs, pair, options.history)
+                with throwaway(pairs[: options.history], pair) as past:
+                    recalled = past.recall_then_learn(pairs[options.history :])
             scored, recalled = pairs[options.history :: options.every], recalled[:: options.every]
             requests = [SegmentRequest(source) for source, _ in scored]
             plain = ter(suggest(System(models, pair), requests, [Recalled()] * len(requests)), scored)

@@ -6,15 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.data import read_rows
-from benchmarks.throwaway import Pairs
 from lang.codes import Pair
 from lang.facts import WORD
-from lang.sentences import sentence_spans
-from nmt.engine.translator import Job, Request
+from nmt.engine.translator import Request
 from nmt.fusion.fusion import Fusion
 from nmt.fusion.training import Lessons, lessons_of
 from nmt.lm.reader import LanguageModel
-from server.usecases.replay import recall_in_order
+from server.usecases.throwaway import Pairs, throwaway
 from server.usecases.translate import examples_of
 from tmx.segment import Segment
 
@@ -110,24 +108,15 @@ def _could_be_term(word: str) -> bool:
 
 def lessons_from(stream: Stream, fusion: Fusion, lm: LanguageModel | None) -> Lessons:
     """Each segment is a lesson before it joins the memory. Every sixth gets the language model's opinion."""
-    recalled = zip(stream, recall_in_order(_segments(_with_bad_rows(stream)), PAIR, 0), strict=True)
-    return _lessons([(pair, examples_of(found)) for pair, found in recalled if not found.exact], fusion, lm)
+    with throwaway([], PAIR) as memory:
+        recalled = zip(stream, memory.recall_then_learn(_segments(_with_bad_rows(stream))), strict=True)
+    return lessons_of(
+        [(pair, examples_of(found)) for pair, found in recalled if not found.exact], fusion, lm, every=6
+    )
 
 
 def lessons_from_first_corrections(jobs: Iterable[Stream], fusion: Fusion) -> Lessons:
-    return _lessons([(job[at], job[:at][::-1]) for job in jobs for at in range(1, len(job))], fusion, None)
-
-
-def _lessons(
-    cases: Sequence[tuple[tuple[str, str], Stream]], fusion: Fusion, lm: LanguageModel | None
-) -> Lessons:
-    dialect, jobs, references = fusion.translator.dialect, [], []
-    for (source, target), examples in cases:
-        ids, reference = dialect.source.encode(source).ids, dialect.target.encode(target).ids
-        if len(sentence_spans(source, PAIR.source)) == 1 and max(len(ids), len(reference)) < 90:
-            jobs.append(Job(source, "", examples, dialect.translating(ids)))
-            references.append(reference)
-    return lessons_of(jobs, references, fusion, lm, every=6)
+    return lessons_of([(job[at], job[:at][::-1]) for job in jobs for at in range(1, len(job))], fusion, None)
 
 
 def _segments(stream: Iterable[tuple[str, str]]) -> Pairs:

@@ -1,28 +1,35 @@
 """The models that a process has loaded."""
 
+import gc
 import threading
+import time
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from lang.codes import Pair
+from nmt.engine.scheduler import Scheduler
 from nmt.engine.search import SearchSettings
 from nmt.engine.translator import Translator
 from nmt.fusion.fusion import Fusion
 from nmt.fusion.served_gate import ServedGate
 from nmt.fusion.settings import FusionSettings
 from nmt.fusion.whitening import Whitening
-from nmt.lm.catalog import default_language_model
+from nmt.lm.catalog import chosen_language_model
 from nmt.lm.reader import LanguageModel
 from nmt.models.cache import Progress
 from nmt.models.catalog import default_model
 from nmt.models.loading import Model
+from nmt.models.tuned import GATE_FILE
 from server.read_ahead import ReadAhead
 from server.settings import Settings
 
 COMMAND_BATCH_SCALE = 4
 """A command gives its memory back when it ends, so it can take more than a server should."""
+IDLE_SECONDS = 30 * 60
 
 T = TypeVar("T")
 
@@ -40,49 +47,81 @@ class Models:
     ) -> None:
         """`model` serves every pair, instead of their defaults."""
         self._settings, self._chosen, self._progress = settings, model or settings.model, progress
-        self._search, self._fusion = search or SearchSettings(), fusion or FusionSettings()
-        self._loaded: dict[Hashable, Any] = {}
+        self._search, self.choices = search or SearchSettings(), fusion or FusionSettings()
+        self._loaded: dict[Hashable, tuple[Any, float]] = {}
+        """Each with the time of its last use."""
         # One lock a model, so that compiling one holds up no other.
         self._locks: defaultdict[Hashable, threading.Lock] = defaultdict(threading.Lock)
+        self._schedulers: WeakSet[Scheduler] = WeakSet()
         self.read_ahead = ReadAhead()
-        self.chosen_lm = self._fusion.lm
 
     def name(self, pair: Pair) -> str:
         return self._chosen or default_model(pair)
 
+    def base(self, pair: Pair) -> Model:
+        name, cache, device = self.name(pair), self._settings.cache, self._settings.device
+        return self._once((Model, name), partial(Model, name, cache, self._search, device, self._progress))
+
+    def fingerprint(self, pair: Pair) -> str:
+        """Of the base model's weights. A tuned model fits only those that it was tuned from."""
+        return self._once((str, self.name(pair)), lambda: self.base(pair).fingerprint)
+
     def engine(self, pair: Pair) -> Translator:
         return self.fusion(pair).translator
 
-    def fusion(self, pair: Pair) -> Fusion:
+    def fusion(self, pair: Pair, tuned: Path | None = None) -> Fusion:
         """All is made ready with the model, so that the first correction does not have to wait for it."""
-
-        def load() -> Fusion:
-            name, cache, device = self.name(pair), self._settings.cache, self._settings.device
-            model = self._once(
-                (Model, name), partial(Model, name, cache, self._search, device, self._progress)
-            )
-            translator = model.translator(pair)
-            whitening = Whitening.cached(model.file_for(pair, "npy"), translator.dialect, model.scheduler)
-            return Fusion(translator, whitening, ServedGate(self._fusion.gate, cache, self._progress))
-
-        return self._once(pair, load)
+        if tuned:
+            return self._once(tuned, partial(self._load_tuned, pair, tuned))
+        return self._once(pair, partial(self._load_base, pair))
 
     def language_model(self, pair: Pair, name: str | None) -> LanguageModel | None:
-        if name is None or name.lower() == "none":
+        if (name := chosen_language_model(name, pair.target)) is None:
             return None
-        name = default_language_model(pair.target) if name.lower() == "auto" else name
         return self._once(
             (LanguageModel, name), partial(LanguageModel, name, self._settings.cache, self._progress)
         )
 
+    def unload(self, in_service: Collection[Path] = (), idle_seconds: float = IDLE_SECONDS) -> None:
+        """Let go of what is idle, and of other tuned models than those. Requests under way keep theirs."""
+        unwanted = [
+            key
+            for key, (_, used) in list(self._loaded.items())
+            if time.monotonic() - used >= idle_seconds or (isinstance(key, Path) and key not in in_service)
+        ]
+        for key in unwanted:
+            self._loaded.pop(key, None)
+        if unwanted:
+            gc.collect()
+
     def close(self) -> None:
-        for loaded in list(self._loaded.values()):
-            if isinstance(loaded, Model):
-                loaded.close()
+        for scheduler in list(self._schedulers):
+            scheduler.close()
         self.read_ahead.close()
+
+    def _load_base(self, pair: Pair) -> Fusion:
+        model = self.base(pair)
+        self._schedulers.add(model.scheduler)
+        translator = model.translator(pair)
+        gate = ServedGate(self.choices.gate, self._settings.cache, self._progress)
+        return Fusion(translator, _whitening(model, translator), gate)
+
+    def _load_tuned(self, pair: Pair, folder: Path) -> Fusion:
+        base, model = self.fusion(pair), self.base(pair)
+        scheduler = model.tuned(folder)
+        self._schedulers.add(scheduler)
+        refitted = self.choices.gate == FusionSettings.gate and (folder / GATE_FILE).exists()
+        gate = ServedGate(str(folder / GATE_FILE), folder, self._progress) if refitted else base.gate
+        translator = Translator(base.translator.dialect, scheduler, base.translator.aligning)
+        return Fusion(translator, _whitening(model, translator), gate)
 
     def _once(self, key: Hashable, load: Callable[[], T]) -> T:
         with self._locks[key]:
-            if key not in self._loaded:
-                self._loaded[key] = load()
-            return self._loaded[key]
+            loaded = known[0] if (known := self._loaded.get(key)) else load()
+            self._loaded[key] = loaded, time.monotonic()
+            return loaded
+
+
+def _whitening(base: Model, translator: Translator) -> Whitening:
+    dialect = translator.dialect
+    return Whitening.cached(base.file_for(dialect.pair, "npy"), dialect, base.scheduler)

@@ -1,7 +1,7 @@
 """Where state is kept, from the environment."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
@@ -17,6 +17,14 @@ class Settings:
     model: str | None = None
     """Serves every pair, instead of their defaults."""
     device: str = "auto"
+
+    @property
+    def tuned_models(self) -> Path:
+        return self.home / "models"
+
+    def as_environment(self) -> dict[str, str]:
+        """For a process that is to have the same settings."""
+        return {f"TASHIH_{name.upper()}": str(value or "") for name, value in asdict(self).items()}
 
     @classmethod
     def from_environment(cls) -> Self:

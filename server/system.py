@@ -3,11 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 from lang.codes import Pair
 from nmt.engine.translator import Request, Translation, Translator
 from nmt.fusion.fusion import Fusion
 from server.models import Models
+
+
+class Tuning(NamedTuple):
+    number: int
+    folder: Path
 
 
 @dataclass(frozen=True)
@@ -18,14 +25,17 @@ class System:
     pair: Pair
     lm: str | None = None
     """A language model's name or folder, `auto` or `none`."""
+    tuning: Tuning | None = None
+    background: bool = False
+    """Its work gives way to all that a translator is waiting for."""
 
     @property
     def name(self) -> str:
-        return self.models.name(self.pair)
+        return self.models.name(self.pair) + (f"+v{self.tuning.number}" if self.tuning else "")
 
     @property
     def fusion(self) -> Fusion:
-        return self.models.fusion(self.pair)
+        return self.models.fusion(self.pair, self.tuning.folder if self.tuning else None)
 
     @property
     def engine(self) -> Translator:
@@ -34,6 +44,6 @@ class System:
     def translate(
         self, requests: Sequence[Request], progress: Callable[[int, int], object] = lambda done, total: None
     ) -> list[Translation]:
-        fusion = self.fusion
-        decode = partial(fusion.decode, lm=self.models.language_model(self.pair, self.lm))
+        fusion, lm = self.fusion, self.models.language_model(self.pair, self.lm)
+        decode = partial(fusion.decode, lm=lm, background=self.background)
         return fusion.translator.translate(requests, progress, decode)

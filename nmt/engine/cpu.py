@@ -2,7 +2,6 @@
 
 import threading
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
@@ -16,13 +15,12 @@ FEW_ROWS_FILE, MANY_ROWS_FILE = "decoder.onnx", "decoder-many-rows.onnx"
 class Cpu:
     batch_tokens = 384
 
-    def __init__(self, folder: Path, shape: Shape, cores: int) -> None:
+    def __init__(self, graphs: Graphs, shape: Shape, cores: int) -> None:
         # Past these counts, threads mostly wait for memory or for the interpreter.
         self.workers, self._quick_threads = min(cores, 8), min(cores, 4)
-        graphs = Graphs(folder)
         # One thread: those of a second session would spin against the decoder's.
-        encoder = graphs.open(ENCODER_FILE)
-        self._load = cache(lambda file, threads: OnnxNetwork(shape, encoder, graphs.open(file, threads)))
+        encoder = cache(lambda: graphs.open(ENCODER_FILE))
+        self._load = cache(lambda file, threads: OnnxNetwork(shape, encoder(), graphs.open(file, threads)))
         self._lock = threading.Lock()
 
     def quick(self) -> "OnnxNetwork":

@@ -25,9 +25,10 @@ class Graph:
 class Graphs:
     """A folder's graphs share its tables of tokens, each mapped into memory once."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._tables = {file.name: np.asarray(np.load(file, mmap_mode="r")) for file in folder.glob("*.npy")}
+    def __init__(self, folder: Path, tables: Path | None = None) -> None:
+        """`tables` is their folder, if it is another."""
+        self._folder, files = folder, (tables or folder).glob("*.npy")
+        self._tables = {file.name: np.asarray(np.load(file, mmap_mode="r")) for file in files}
         self._saturates = False
         # A folder with 8-bit products has a probe. On x86 without VNNI their sums are clipped.
         if (folder / PROBE_FILE).exists():

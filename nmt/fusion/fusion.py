@@ -35,10 +35,10 @@ class Fusion:
         self.reader = ExampleReader(self._dialect, self._scheduler, translator.aligning, whitening)
 
     def decode(
-        self, jobs: Sequence[Job], lm: LanguageModel | None = None
+        self, jobs: Sequence[Job], lm: LanguageModel | None = None, background: bool = False
     ) -> Iterator[tuple[int, Hypothesis]]:
         """A sentence for which no expert has anything to say gets the plain model's translation."""
-        urgent = is_short([job.task for job in jobs])
+        urgent = not background and is_short([job.task for job in jobs])
         with self._scheduler.urgently() if urgent else nullcontext():
             for first in range(0, len(jobs), _SENTENCES_AT_ONCE):
                 cases = self.consult(jobs[first : first + _SENTENCES_AT_ONCE], urgent)

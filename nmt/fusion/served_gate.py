@@ -23,13 +23,16 @@ _BEST_SIMILARITY, _JUDGED = map(FEATURES.index, ("best_similarity", "judged"))
 
 
 @dataclass(frozen=True)
-class _GateFile:
+class GateFile:
     name: str
     stamp = ""
 
     @property
     def identity(self) -> str:
         return f"gate@{hashlib.sha256(self.fetch().read_bytes()).hexdigest()}"
+
+    def sources(self, progress: Progress) -> list[Path]:
+        return [self.fetch()]
 
     def fetch(self) -> Path:
         file = SHIPPED / f"{self.name}.safetensors" if self.name in GATES else Path(self.name).expanduser()
@@ -40,7 +43,7 @@ class _GateFile:
 
 class ServedGate:
     def __init__(self, name: str, cache: Path, progress: Progress = lambda stage, done, total: None) -> None:
-        folder = compiled_folder(_GateFile(name), cache, "cpu", progress, "nmt.fusion.compiler")
+        folder = compiled_folder(GateFile(name), cache, "cpu", progress, "nmt.fusion.compiler")
         self._graph = Graphs(folder).open(GRAPH_FILE)
 
     def __call__(self, evidence: Evidence) -> Floats:

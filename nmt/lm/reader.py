@@ -13,11 +13,17 @@ from nmt.engine.graphs import Graphs
 from nmt.engine.network import Floats
 from nmt.lm.compiled import BODY_FILE, OUTPUT_FILE, TOKENIZER_FILE, Manifest
 from nmt.lm.opinion import Beginnings, Opinion
-from nmt.models.cache import Progress, compiled_folder
+from nmt.models.cache import Progress, compiled_folder, is_compiled
 from nmt.models.checkpoint import Checkpoint
 
+_COMPILER = "nmt.lm.compiler"
 _MASK_DISTANCE = 3
 """Words this far apart are masked in one pass, so it is also the most passes that a draft can need."""
+
+
+def is_at_hand(name: str, cache: Path) -> bool:
+    """Whether using it takes neither a download nor compiling."""
+    return is_compiled(Checkpoint(name, "--lm"), cache, "cpu", _COMPILER)
 
 
 class LanguageModel:
@@ -25,7 +31,7 @@ class LanguageModel:
 
     def __init__(self, name: str, cache: Path, progress: Progress = lambda stage, done, total: None) -> None:
         self.name = name
-        folder = compiled_folder(Checkpoint(name, "--lm"), cache, "cpu", progress, "nmt.lm.compiler")
+        folder = compiled_folder(Checkpoint(name, "--lm"), cache, "cpu", progress, _COMPILER)
         self.manifest = Manifest.read(folder)
         self._splitter = Tokenizer.from_buffer((folder / TOKENIZER_FILE).read_bytes())
         # A draft that says `[MASK]` means those letters.

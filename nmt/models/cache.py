@@ -5,14 +5,12 @@ import json
 import os
 import re
 import shutil
-import subprocess
-import sys
-import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol
 
 from nmt.errors import ModelError
+from nmt.subprocesses import Child, ChildFailed, run_child
 
 Progress = Callable[[str, int, int], object]
 """Called with what is being done, how much is done, and how much there is."""
@@ -35,7 +33,8 @@ class Weights(Protocol):
     @property
     def stamp(self) -> str: ...
 
-    def fetch(self) -> Path: ...
+    def sources(self, progress: Progress) -> Sequence[Path]:
+        """What its compiler reads."""
 
 
 def compiled_folder(
@@ -45,58 +44,49 @@ def compiled_folder(
 
     `compiler` is a module that calls `run_compiler`. Its package names its part of the cache.
     """
-    identity = checkpoint.identity
-    label = re.sub(r"[^A-Za-z0-9]+", "-", Path(identity.partition("@")[0]).name)[:40]
-    digest = hashlib.sha256(os.fsencode(identity)).hexdigest()[:12]
-    folder = cache / compiler.split(".")[-2] / f"{label}-{device}-{digest}"
+    folder = _place_of(checkpoint, cache, device, compiler)
     if not _is_sealed(folder, checkpoint):
         # Imported here because a warm start has no use for it.
         from filelock import FileLock
 
-        source = checkpoint.fetch()
+        sources = checkpoint.sources(progress)
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if not _is_sealed(folder, checkpoint):
-                _compile(checkpoint, source, folder, device, progress, compiler)
+                _compile(checkpoint, sources, folder, device, progress, compiler)
     return folder
 
 
-def run_compiler(compile_into: Callable[[Path, Path, str], object]) -> None:
-    """The main program of `python -m COMPILER SOURCE FOLDER DEVICE`.
+def is_compiled(checkpoint: Weights, cache: Path, device: str, compiler: str) -> bool:
+    return _is_sealed(_place_of(checkpoint, cache, device, compiler), checkpoint)
 
-    A compiler runs in a process of its own, so that a server never holds torch in its memory. It prints each
-    stage as it begins, and ends with the cause on standard error if it fails.
-    """
-    try:
-        compile_into(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3])
-    except Exception as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).strip().partition("\n")[0]
-        sys.exit(cause or type(error).__name__)
+
+def _place_of(checkpoint: Weights, cache: Path, device: str, compiler: str) -> Path:
+    identity = checkpoint.identity
+    label = re.sub(r"[^A-Za-z0-9]+", "-", Path(identity.partition("@")[0]).name)[:40]
+    digest = hashlib.sha256(os.fsencode(identity)).hexdigest()[:12]
+    return cache / compiler.split(".")[-2] / f"{label}-{device}-{digest}"
+
+
+def run_compiler(compile_into: Callable[..., object]) -> None:
+    """The main program of `python -m COMPILER SOURCE... FOLDER DEVICE`, which prints each stage."""
+    run_child(lambda *arguments: compile_into(*map(Path, arguments[:-1]), arguments[-1]))
 
 
 def _compile(
-    checkpoint: Weights, source: Path, folder: Path, device: str, progress: Progress, module: str
+    checkpoint: Weights, sources: Sequence[Path], folder: Path, device: str, progress: Progress, module: str
 ) -> None:
     partial = folder.with_name(f"{folder.name}.partial")
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
-    command = [sys.executable, "-P", "-X", "utf8", "-m", module, str(source), str(partial), device]
     try:
-        with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
-            with subprocess.Popen(
-                command, stdout=subprocess.PIPE, stderr=errors, encoding="utf-8"
-            ) as compiler:
-                for done, stage in enumerate(compiler.stdout or ()):
-                    progress(f"{checkpoint.name}, first use: {stage.strip()}", done, _STAGES)
-            errors.seek(0)
-            if compiler.returncode:
-                cause = errors.read().strip().rpartition("\n")[2] if compiler.returncode == 1 else ""
-                raise ModelError(
-                    f"cannot use the model {checkpoint.name}: {cause or 'its compiler was killed'}"
-                )
+        for done, stage in enumerate(Child(module, *map(str, sources), str(partial), device).lines()):
+            progress(f"{checkpoint.name}, first use: {stage}", done, _STAGES)
         (partial / _SEAL_FILE).write_text(json.dumps(_seal(partial, checkpoint), sort_keys=True))
         shutil.rmtree(folder, ignore_errors=True)
         partial.rename(folder)
+    except ChildFailed as cause:
+        raise ModelError(f"cannot use the model {checkpoint.name}: {cause}") from None
     finally:
         shutil.rmtree(partial, ignore_errors=True)
 

@@ -1,11 +1,13 @@
 """A model as it was published: in a folder, or on the Hugging Face hub."""
 
+import hashlib
 import logging
-import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from nmt.errors import ModelError
+from nmt.models.cache import Progress
 from nmt.models.catalog import repository_and_revision
 
 WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
@@ -44,24 +46,39 @@ class Checkpoint:
         )
         return " ".join(f"{file.name}:{file.stat().st_size}:{file.stat().st_mtime_ns}" for file in files)
 
-    def fetch(self) -> Path:
-        return self._folder or self._download()
+    def fetch(self, progress: Progress = lambda stage, done, total: None) -> Path:
+        return self._folder or self._download(progress)
 
-    def _download(self) -> Path:
+    def sources(self, progress: Progress) -> Sequence[Path]:
+        return [self.fetch(progress)]
+
+    def fingerprint(self) -> str:
+        """The same wherever these weights are, and whatever they are called."""
+        digests = []
+        for file in weight_files(self.fetch()):
+            with file.open("rb") as stream:
+                digests.append(hashlib.file_digest(stream, "sha256").digest())
+        return hashlib.sha256(b"".join(digests)).hexdigest()
+
+    def _download(self, progress: Progress) -> Path:
         # Imported here because a warm start has no use for it.
         from huggingface_hub import snapshot_download
-        from huggingface_hub.utils import disable_progress_bars
+
+        from nmt.models.downloading import reporting_bar
 
         repository, revision = repository_and_revision(self.name)
         logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
-        if not sys.stderr.isatty():
-            disable_progress_bars()
+        bar = reporting_bar(f"{self.name}, first use: downloading", progress)
         try:
             for weights in WEIGHT_FILES:
                 wanted = [*_SMALL_FILES, weights]
                 folder = Path(
                     snapshot_download(
-                        repository, revision=revision, allow_patterns=wanted, ignore_patterns="*/*"
+                        repository,
+                        revision=revision,
+                        allow_patterns=wanted,
+                        ignore_patterns="*/*",
+                        tqdm_class=bar,
                     )
                 )
                 if any(folder.glob(weights)):
@@ -74,3 +91,10 @@ class Checkpoint:
                 f"huggingface.co, or copy the model into a folder and pass {self.option} FOLDER"
             ) from error
         return folder
+
+
+def weight_files(checkpoint: Path) -> list[Path]:
+    for pattern in WEIGHT_FILES:
+        if files := sorted(checkpoint.glob(pattern)):
+            return files
+    raise ModelError("it has neither model.safetensors nor pytorch_model.bin")

@@ -4,11 +4,13 @@ import json
 import os
 import shutil
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from lang.codes import Pair
 from nmt.engine.alignment import AlignmentHeads, choose_heads
 from nmt.engine.cpu import Cpu
+from nmt.engine.graphs import Graphs
 from nmt.engine.network import Device, Shape
 from nmt.engine.scheduler import Scheduler
 from nmt.engine.search import SearchSettings
@@ -18,6 +20,7 @@ from nmt.models.cache import Progress, compiled_folder
 from nmt.models.checkpoint import Checkpoint
 from nmt.models.compiled import Manifest
 from nmt.models.known_sentences import can_check, garbled_example
+from nmt.models.tuned import ADAPTER_FILE, Tuned
 
 
 class Model:
@@ -32,13 +35,28 @@ class Model:
         progress: Progress = lambda stage, done, total: None,
     ) -> None:
         """`device` is `auto`, `cpu`, `cuda` or `cuda:N`."""
-        self.name, self._progress = name, progress
-        device = _best_device() if device == "auto" else device
-        checkpoint = Checkpoint(name)
-        self.folder = compiled_folder(checkpoint, cache, device.partition(":")[0], progress)
+        self.name, self._search, self._progress = name, search, progress
+        self.checkpoint, self.device_name = Checkpoint(name), _best_device() if device == "auto" else device
+        self.folder = compiled_folder(self.checkpoint, cache, self.device_name.partition(":")[0], progress)
         self.manifest = Manifest.read(self.folder)
-        self.device = self._on_cpu() if device == "cpu" else _on_gpu(checkpoint, device)
+        self.device = self._on_cpu(self.folder) if self.device_name == "cpu" else self._on_gpu(None)
         self.scheduler = Scheduler(self.device, search)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        record = self._found_out / "fingerprint.json"
+        with suppress(FileNotFoundError, ValueError):
+            return json.loads(record.read_bytes())
+        record.write_text(json.dumps(fingerprint := self.checkpoint.fingerprint()))
+        return fingerprint
+
+    def tuned(self, folder: Path) -> Scheduler:
+        """These weights with the folder's adapter. They are compiled there, since they hold users' text."""
+        if self.device_name != "cpu":
+            return Scheduler(self._on_gpu(folder / ADAPTER_FILE), self._search)
+        tuned = Tuned(self.checkpoint, self.folder, folder)
+        graphs = compiled_folder(tuned, folder, "cpu", self._progress, "nmt.models.tuned_compiler")
+        return Scheduler(self._on_cpu(graphs), self._search)
 
     def translator(self, pair: Pair) -> Translator:
         """The first time that a compiled model is asked for a pair, it must translate known sentences."""
@@ -55,9 +73,13 @@ class Model:
         return translator
 
     def file_for(self, pair: Pair, ending: str) -> Path:
-        """A place for what has been found out about this model on one pair. Compiling again empties it."""
+        return self._found_out / f"{pair}.{ending}"
+
+    @property
+    def _found_out(self) -> Path:
+        """A place for what has been found out about this model. Compiling again empties it."""
         (self.folder / "checked").mkdir(exist_ok=True)
-        return self.folder / "checked" / f"{pair}.{ending}"
+        return self.folder / "checked"
 
     def _check(self, translator: Translator) -> None:
         pair = translator.dialect.pair
@@ -75,9 +97,22 @@ class Model:
     def close(self) -> None:
         self.scheduler.close()
 
-    def _on_cpu(self) -> Device:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        return Cpu(self.folder, Shape(*self.manifest.shape), cores)
+    def _on_cpu(self, graphs: Path) -> Device:
+        return Cpu(Graphs(graphs, tables=self.folder), Shape(*self.manifest.shape), usable_cores())
+
+    def _on_gpu(self, adapter: Path | None) -> Device:
+        from nmt.steps.gpu import TorchNetwork
+        from nmt.steps.loading import load_steps
+
+        steps, device = load_steps(self.checkpoint.fetch(), adapter), self.device_name
+        try:
+            return TorchNetwork(*steps, device)
+        except (AssertionError, RuntimeError) as error:
+            raise ModelError(f"cannot use the device {device} ({error}): set TASHIH_DEVICE=cpu") from error
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _best_device() -> str:
@@ -88,14 +123,3 @@ def _best_device() -> str:
         if torch.cuda.is_available():
             return "cuda"
     return "cpu"
-
-
-def _on_gpu(checkpoint: Checkpoint, device: str) -> Device:
-    from nmt.steps.gpu import TorchNetwork
-    from nmt.steps.loading import load_steps
-
-    steps = load_steps(checkpoint.fetch())
-    try:
-        return TorchNetwork(*steps, device)
-    except (AssertionError, RuntimeError) as error:
-        raise ModelError(f"cannot use the device {device} ({error}): set TASHIH_DEVICE=cpu") from error

@@ -73,19 +73,46 @@ def export_decoder(step: DecoderStep, few_rows: Path, many_rows: Path) -> None:
         path.write_bytes(graph.SerializeToString())
 
 
+def replace_matrices(step: nn.Module, *graphs: Path) -> None:
+    """Put the step's matrices into graphs that were exported from another of the same shape."""
+    models = {path: onnx.load(path, load_external_data=False) for path in graphs}
+    places = [{tensor.name: tensor for tensor in model.graph.initializer} for model in models.values()]
+    for name, matrix in step.named_modules():
+        if isinstance(matrix, nn.Linear):
+            small = _quantised(matrix, step)
+            for part in "packed" if isinstance(small, FewRowsLinear) else "weight", "scale":
+                for tensors in places:
+                    _overwrite(tensors[f"{name}.{part}"], small.get_buffer(part), graphs[0].parent)
+    for path, model in models.items():
+        path.write_bytes(model.SerializeToString())
+
+
+def _overwrite(tensor: onnx.TensorProto, values: Tensor, folder: Path) -> None:
+    if tensor.data_location != onnx.TensorProto.EXTERNAL:
+        tensor.raw_data = values.numpy().tobytes()
+        return
+    place = onnx.external_data_helper.ExternalDataInfo(tensor)
+    with (folder / place.location).open("r+b") as file:
+        file.seek(place.offset or 0)
+        file.write(values.numpy().tobytes())
+
+
+def _quantised(matrix: nn.Linear, step: nn.Module) -> nn.Module:
+    # In a wide decoder the arithmetic outweighs the number of operators.
+    narrow = isinstance(step, DecoderStep) and step.shape.heads * step.shape.head_size <= 512
+    return (FewRowsLinear if narrow else ManyRowsLinear)(matrix.weight.data, matrix.bias)
+
+
 def _indexes(*shape: int) -> Tensor:
     return torch.zeros(shape, dtype=torch.int64)
 
 
 def _export(step: nn.Module, inputs: dict[str, Any], outputs: list[str], path: Path) -> None:
     """Quantises `step` in place."""
-    # In a wide decoder the arithmetic outweighs the number of operators.
-    narrow = isinstance(step, DecoderStep) and step.shape.heads * step.shape.head_size <= 512
-    quantised = FewRowsLinear if narrow else ManyRowsLinear
     for parent in list(step.requires_grad_(False).modules()):
         for name, child in parent.named_children():
             if isinstance(child, nn.Linear):
-                setattr(parent, name, quantised(child.weight.data, child.bias))
+                setattr(parent, name, _quantised(child, step))
             elif isinstance(child, Output):
                 setattr(parent, name, ScreenedOutput(child))
             elif isinstance(child, Embedding):

@@ -12,8 +12,9 @@ import safetensors.torch
 import torch
 
 from nmt.errors import ModelError
-from nmt.models.checkpoint import WEIGHT_FILES
+from nmt.models.checkpoint import weight_files
 from nmt.steps import marian, t5
+from nmt.steps.adapter import merge
 from nmt.steps.transformer import DecoderStep, EncoderStep
 
 _FAMILIES = {"marian": marian.build, "t5": t5.build}
@@ -26,13 +27,14 @@ def read_config(checkpoint: Path) -> dict[str, Any]:
     return config
 
 
-def load_steps(checkpoint: Path) -> tuple[EncoderStep, DecoderStep]:
+def load_steps(checkpoint: Path, adapter: Path | None = None) -> tuple[EncoderStep, DecoderStep]:
     config = read_config(checkpoint)
-    files = next(filter(None, (sorted(checkpoint.glob(pattern)) for pattern in WEIGHT_FILES)), None)
-    if not files:
-        raise ModelError("it has neither model.safetensors nor pytorch_model.bin")
+    files = weight_files(checkpoint)
     weights = {name: tensor.float() for file in files for name, tensor in _read(file).items()}
-    return _FAMILIES[config["model_type"]](config, weights)
+    steps = _FAMILIES[config["model_type"]](config, weights)
+    if adapter:
+        merge(*steps, _read(adapter))
+    return steps
 
 
 def _read(file: Path) -> dict[str, torch.Tensor]:

@@ -1,19 +1,17 @@
-from collections.abc import Callable
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 
 import click
 
 from lang.codes import Pair
-from server.cli.options import OUTPUT_FILE, echo_json, json_option, memory_option, pair_option
+from server.cli.options import OUTPUT_FILE, echo_json, from_anywhere, json_option, memory_option, pair_option
 from server.cli.report_text import counted, one_line, print_table
 from server.settings import Settings
+from server.usecases.forget import Forgetting
 from server.usecases.memories import choose_memory, choose_named, export_memory, find_import
 from server.workspace import Workspace
 from tmx.segment import Segment
 from tmx.store.database import Store
-from tmx.store.forgetting import forget_import, forget_memory, forget_sources
 from tmx.store.memories import (
     Memory,
     configure_memory,
@@ -85,7 +83,7 @@ def configure(
     if not (references or no_references or lm):
         raise click.UsageError("say what to set with --reference OTHER, --no-references or --lm NAME")
     store, chosen = workspace.store, choose_named(workspace, pair, name)
-    configure_memory(store, chosen, () if no_references else references or None, lm and _from_anywhere(lm))
+    configure_memory(store, chosen, () if no_references else references or None, lm and from_anywhere(lm))
     if as_json:
         echo_json(_settings(store, chosen))
     else:
@@ -171,15 +169,12 @@ def forget(
     if [bool(sources), import_id is not None, everything].count(True) != 1:
         raise click.UsageError("say what to forget with one of --source TEXT, --import ID and --all")
     store = workspace.store
-    erase: Callable[[], int]
     if import_id is not None:
         chosen, file = find_import(workspace, pair, memory, import_id)
         what = f"the {counted(file.segments, 'segment')} that {chosen} learned from {file.file}"
-        erase = partial(forget_import, store, chosen, import_id)
     elif sources:
         chosen = choose_memory(workspace, pair, memory)
         what = f"every translation of {counted(len(sources), 'source')} in {chosen}"
-        erase = partial(forget_sources, store, chosen, [Segment.parse(source) for source in sources])
     else:
         chosen = choose_memory(workspace, pair, memory)
         resolve_memory(store, chosen.pair, memory)  # Only `default` can be erased without being named.
@@ -190,21 +185,19 @@ def forget(
             if chosen.name in references_of(store, one)
         ]
         what += f", a reference of {', '.join(readers)}" if readers else ""
-        erase = partial(forget_memory, store, chosen)
+    forgetting = Forgetting(workspace, chosen, [Segment.parse(source) for source in sources], import_id)
+    lost = forgetting.versions_lost()
+    listed = ", ".join(f"version {version.number} ({version.state})" for version in lost)
+    what += f", and retire the tuned models that have learned from that: {listed}" if lost else ""
     if not (yes or _agrees(one_line(f"Erase {what}? This cannot be undone."))):
         raise click.ClickException("nothing was erased; answer y, or give --yes")
-    count = erase()
+    count = forgetting.carry_out()
     if as_json:
-        echo_json({"forgotten": count})
+        echo_json({"forgotten": count, **({"retired": [version.number for version in lost]} if lost else {})})
     else:
         click.echo(f"Erased {counted(count, 'segment')} from {chosen}.")
-
-
-def _from_anywhere(lm: str) -> str:
-    """The server may be started in another folder."""
-    if lm.lower() in ("auto", "none"):
-        return lm.lower()
-    return str(Path(lm).resolve()) if Path(lm).is_dir() else lm
+        if lost:
+            click.echo(f"Retired {listed}. `tashih retrain` makes a model without that text.")
 
 
 def _settings(store: Store, one: Memory) -> dict[str, object]:

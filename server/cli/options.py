@@ -46,6 +46,13 @@ gate_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
+def from_anywhere(model: str) -> str:
+    """A model's name, or its folder's whole path: the server may have been started in another folder."""
+    if model.lower() in ("auto", "none"):
+        return model.lower()
+    return str(Path(model).resolve()) if Path(model).is_dir() else model
+
+
 def echo_json(result: object) -> None:
     click.echo(json.dumps(result, ensure_ascii=False))
 

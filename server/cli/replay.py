@@ -37,6 +37,7 @@ from tmx.exchange.languages import Languages
 @click.option("--segments", type=click.IntRange(1), default=500, show_default=True, help="Scored after that.")
 @lm_option
 @gate_option
+@click.option("--retrain", is_flag=True, help="Fine-tune on the history first, as `tashih retrain` would.")
 @click.option("--plot", type=OUTPUT_FILE, help="Draw TER against segments learned in this SVG file.")
 @json_option
 def replay(
@@ -47,6 +48,7 @@ def replay(
     segments: int,
     lm: str | None,
     gate: str,
+    retrain: bool,
     plot: Path | None,
     as_json: bool,
 ) -> None:
@@ -67,7 +69,7 @@ def replay(
         # A model that cannot be had, like a plot that cannot be written, is found before the long run.
         models.language_model(pair, lm)
         models.engine(pair)
-        turns = replay_stream(models, pairs, pair, history, progress)
+        turns, retraining = replay_stream(models, pairs, pair, history, retrain, progress)
         if picture:
             picture.write(svg_plot(_curve(turns)))
     if len(turns) < segments:
@@ -75,11 +77,13 @@ def replay(
         click.echo(one_line(f"{stream}: {shortfall}"), err=True)
     if as_json:
         about = {"model": models.name(pair), "pair": str(pair), "history": history}
-        echo_json(about | _as_data(turns))
+        echo_json(about | _as_data(turns) | ({"retraining": retraining} if retraining else {}))
     else:
         scope = f"{counted(len(turns), 'segment')} after a history of {history:,}"
         click.echo(one_line(f"TER of {models.name(pair)}, {pair}, on {scope}") + "\n")
         _print_scores(turns)
+        if retraining:
+            click.echo("\n" + one_line(f"Retraining on the history: {retraining['message']}"))
 
 
 def _curve(turns: Sequence[Turn]) -> Curve:

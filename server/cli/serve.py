@@ -12,6 +12,7 @@ from server.http import opus_cat
 from server.http.app import create_app
 from server.http.listening import address_of, listen, local_address_of, serve_until_interrupted
 from server.http.services import Services
+from server.jobs.worker import unloading, working
 from server.models import Models
 from server.preparation import Preparation
 from server.settings import Settings
@@ -44,6 +45,7 @@ _PORT = click.IntRange(0, 65535)
 @click.option(
     "--opus-cat-memory", "opened", multiple=True, metavar="NAME", help="A memory that those may read."
 )
+@click.option("--no-worker", is_flag=True, help="Leave retraining to `tashih worker`.")
 def serve(
     host: str,
     port: int,
@@ -53,6 +55,7 @@ def serve(
     pair: str | None,
     opus_port: int | None,
     opened: tuple[str, ...],
+    no_worker: bool,
 ) -> None:
     """Serve the HTTP API until Ctrl+C or SIGTERM."""
     if opened and opus_port is None:
@@ -82,6 +85,9 @@ def serve(
             side = extras.enter_context(listen(opus_cat.HOST, opus_port, "port after --opus-cat"))
             sites[side] = opus_cat.create_app(services, opened)
         _get_ready(services, opened)
+        extras.enter_context(unloading(workspace, models))
+        if not no_worker:
+            extras.enter_context(working(workspace, model))
         extras.enter_context(announced(settings.home, address))
         click.echo(f"Listening on {address_of(listener)}")
         if opus_port is not None:

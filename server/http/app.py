@@ -14,6 +14,7 @@ from server.http import (
     memories,
     post_edits,
     prefetch,
+    retraining,
     translate,
 )
 from server.http.limits import MAX_BODY_BYTES
@@ -35,7 +36,7 @@ def create_app(services: Services) -> APIFlask:
     app.before_request(access.require_token)
     errors.register(app)
     docs.register(app)
-    for area in (health, translate, prefetch, post_edits, memories):
+    for area in (health, translate, prefetch, post_edits, memories, retraining):
         app.register_blueprint(area.blueprint, url_prefix="/api/v1")
     libretranslate.register(app)
     return app

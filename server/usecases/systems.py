@@ -3,14 +3,26 @@
 from concurrent.futures import Future
 
 from server.models import Models
-from server.system import System
+from server.system import System, Tuning
 from server.workspace import Workspace
 from tmx.placement import model_text
 from tmx.store.memories import Memory, language_model_of
+from tmx.store.versions import Version, versions_in_service
 
 
 def system_of(workspace: Workspace, models: Models, memory: Memory) -> System:
-    return System(models, memory.pair, models.chosen_lm or language_model_of(workspace.store, memory))
+    """Asked at each request, so that a promotion or a rollback reaches every process at once."""
+    version, lm = version_serving(workspace, models, memory), language_model_of(workspace.store, memory)
+    if version and lm in (None, "auto"):
+        lm = "auto" if version.uses_lm else None
+    tuning = Tuning(version.number, workspace.settings.tuned_models / version.folder) if version else None
+    return System(models, memory.pair, models.choices.lm or lm, tuning)
+
+
+def version_serving(workspace: Workspace, models: Models, memory: Memory) -> Version | None:
+    """None if the memory has none in service that was tuned from this base model."""
+    found = versions_in_service(workspace.store, memory)
+    return next((one for one in found if one.base_fingerprint == models.fingerprint(memory.pair)), None)
 
 
 def read_ahead(workspace: Workspace, system: System, memory: Memory) -> Future[None]:
@@ -19,4 +31,4 @@ def read_ahead(workspace: Workspace, system: System, memory: Memory) -> Future[N
     def newest(count: int) -> list[tuple[str, str]]:
         return [(model_text(old), model_text(new)) for old, new in workspace.matcher.newest(memory, count)]
 
-    return system.models.read_ahead.start(system.fusion, memory, newest)
+    return system.models.read_ahead.start(system.fusion, (memory, system.tuning), newest)

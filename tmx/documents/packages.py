@@ -7,7 +7,7 @@ from pathlib import Path
 from lang.codes import regional_key
 from tmx.documents.archive import Archive
 from tmx.documents.bilingual import Places
-from tmx.documents.document import BilingualDocument, Document, Suggestion, Unit
+from tmx.documents.document import Document, Suggestion, Unit
 from tmx.documents.xliff import read_xliff
 from tmx.exchange.languages import fits, key_if_known
 from tmx.safe_xml import parse_xml

@@ -1,8 +1,20 @@
-"""Erasing entries, and the suggestions for their sources. Each function gives the number of entries."""
+"""Erasing entries, the suggestions for their sources, and the tuned models that have learned them."""
 
 from collections.abc import Sequence
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, delete, exists, insert, literal, select, update
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Connection,
+    and_,
+    delete,
+    exists,
+    insert,
+    literal,
+    select,
+    true,
+    update,
+)
 
 from lang.codes import Pair
 from tmx.errors import NotFound
@@ -10,8 +22,18 @@ from tmx.segment import Segment
 from tmx.store.database import Store
 from tmx.store.entry import source_key
 from tmx.store.imports import bulk_change, sweep
-from tmx.store.memories import Memory, id_for_writing, of_pair, raise_revision
-from tmx.store.tables import batches, entries, memories, memory_references, suggestions, tombstones
+from tmx.store.jobs import stop_running_job
+from tmx.store.memories import Memory, id_for_writing, id_of, of_pair, raise_revision
+from tmx.store.tables import (
+    batches,
+    entries,
+    memories,
+    memory_references,
+    returned_segments,
+    suggestions,
+    tombstones,
+)
+from tmx.store.versions import Version, retire, trained_on_any
 
 
 def forget_sources(store: Store, memory: Memory, sources: Sequence[Segment]) -> int:
@@ -23,7 +45,10 @@ def forget_sources(store: Store, memory: Memory, sources: Sequence[Segment]) -> 
             doomed = (entries.c.memory_id == memory_id) & (entries.c.source_key == key)
             buried = _bury(connection, memory_id, doomed)
             connection.execute(delete(entries).where(doomed))
-            if not (_drop_suggestions(connection, memory_id, suggestions.c.source_key == key) or buried):
+            billed = _drop_from_bills(connection, memory_id, key)
+            if not (
+                _drop_suggestions(connection, memory_id, suggestions.c.source_key == key) or buried or billed
+            ):
                 raise NotFound(f"the memory {memory} has no source {str(source)!r}")
             erased += buried
     store.scrub()
@@ -67,6 +92,33 @@ def forget_memory(store: Store, memory: Memory) -> int:
     return erased
 
 
+def versions_lost_with(
+    store: Store, memory: Memory, sources: Sequence[Segment] = (), import_id: int | None = None
+) -> list[Version]:
+    """The tuned models that would go with those sources, that import or, with neither, the memory."""
+    which = [entries.c.source_key.in_(set(map(source_key, sources)))] if sources else []
+    which += [] if import_id is None else [entries.c.batch_id == import_id]
+    with store.reading() as connection:
+        return trained_on_any(connection, connection.scalar(select(id_of(memory))), and_(true(), *which))
+
+
+def forget_models(store: Store, memory: Memory) -> None:
+    with store.writing() as connection:
+        _unlearn(connection, id_for_writing(connection, memory), true())
+
+
+def _unlearn(connection: Connection, memory_id: int, which: ColumnElement[bool]) -> None:
+    retire(connection, memory_id, which)
+    stop_running_job(connection, memory_id, "It was stopped, since text of its memory was forgotten.")
+
+
+def _drop_from_bills(connection: Connection, memory_id: int, key: int) -> int:
+    own = returned_segments.c.batch_id.in_(select(batches.c.id).where(batches.c.memory_id == memory_id))
+    return connection.execute(
+        delete(returned_segments).where(returned_segments.c.source_key == key, own)
+    ).rowcount
+
+
 def _hide(connection: Connection, memory_id: int, *which: ColumnElement[bool]) -> int:
     hidden = update(batches).where(batches.c.memory_id == memory_id, *which).values(revision=None)
     return connection.execute(hidden).rowcount
@@ -74,6 +126,7 @@ def _hide(connection: Connection, memory_id: int, *which: ColumnElement[bool]) -
 
 def _bury(connection: Connection, memory_id: int, which: ColumnElement[bool]) -> int:
     _drop_borrowed_suggestions(connection, memory_id, which)
+    _unlearn(connection, memory_id, which)
     revision = literal(raise_revision(connection, memory_id), BigInteger)
     remains = select(entries.c.id, entries.c.memory_id, revision, entries.c.edit_id).where(which)
     buried = insert(tombstones).from_select(["entry_id", "memory_id", "revision", "edit_id"], remains)

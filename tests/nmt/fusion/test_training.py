@@ -1,7 +1,6 @@
 import pytest
 import torch
 
-from nmt.engine.translator import Job
 from nmt.fusion.evidence import LM_COLUMNS, MEMORY_COLUMNS
 from nmt.fusion.training import lessons_of
 from nmt.lm.reader import LanguageModel
@@ -18,22 +17,22 @@ def lm(model_cache):
 @pytest.fixture
 def lessons(fusion, lm, monkeypatch):
     """Gives a reference's lessons, and all that the language model was shown for them."""
-    dialect, read = fusion.translator.dialect, lm.read
-    job = Job(SOURCE, "", EXAMPLES, dialect.translating(dialect.source.encode(SOURCE).ids))
+    read = lm.read
 
     def make(reference):
         shown = []
         monkeypatch.setattr(lm, "read", lambda *given: shown.append(given) or read(*given))
-        return lessons_of([job], [reference], fusion, lm), shown
+        return lessons_of([((SOURCE, reference), EXAMPLES)], fusion, lm), shown
 
     return make
 
 
 def test_no_reference_token_reaches_the_language_model_or_an_earlier_lesson(fusion, translate, lessons):
     draft, encode = translate(SOURCE), fusion.translator.dialect.target.encode
-    start, kept = encode(draft).ids, 9
-    one, shown_one = lessons(start)
-    other, shown_other = lessons(start[:kept] + encode("Geheimnis der Referenz").ids)
+    start = " ".join(draft.split()[:5])
+    kept = len(encode(start).ids)
+    one, shown_one = lessons(draft)
+    other, shown_other = lessons(f"{start} Geheimnis der Referenz")
     assert shown_one == shown_other
     assert [words for words, _ in shown_one] == [draft.split()]
     # The lesson for token number `kept` has a different answer, yet the same input.

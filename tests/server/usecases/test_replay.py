@@ -3,7 +3,8 @@ import tempfile
 import pytest
 
 from lang.codes import Pair
-from server.usecases.replay import best_match, recall_in_order
+from server.usecases.replay import best_match
+from server.usecases.throwaway import throwaway
 from tmx.segment import Segment
 
 PAIRS = [
@@ -18,6 +19,11 @@ PAIRS = [
     ]
 ]
 EN_DE = Pair("en", "de")
+
+
+def recall_in_order(pairs, pair, history, progress=lambda *_: None):
+    with throwaway(pairs[:history], pair) as past:
+        return past.recall_then_learn(pairs[history:], progress)
 
 
 @pytest.mark.parametrize("history", [0, 2, 4])

@@ -1,0 +1,1 @@
+"""Fine-tuning: choosing the pairs, the adapter that learns them, and judging the result."""

@@ -1,0 +1,55 @@
+"""The settings of fine-tuning, which nobody has to choose. docs/retraining.md has the measurements."""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+from nmt.training.batches import Sample
+
+_FEWEST_STEPS, _MOST_EPOCHS = 120, 5
+
+
+@dataclass(frozen=True)
+class Recipe:
+    rank: int = 16
+    rate: float = 1e-3
+    epochs: int = 2
+    batch_tokens: int = 600
+
+    @classmethod
+    def for_tokens(cls, tokens: int) -> Self:
+        """Little text is gone over more often."""
+        enough = math.ceil(_FEWEST_STEPS * cls.batch_tokens / max(tokens, 1))
+        return cls(epochs=min(max(cls.epochs, enough), _MOST_EPOCHS))
+
+
+@dataclass(frozen=True)
+class Order:
+    """All that the training process is told."""
+
+    checkpoint: str
+    start: str | None
+    """The adapter to go on from."""
+    adapter: str
+    """Where to write the new one."""
+    device: str
+    recipe: Recipe
+    samples: Sequence[Sample]
+
+    def write(self, path: Path) -> None:
+        path.write_text(json.dumps(asdict(self)))
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        order = json.loads(path.read_bytes())
+        return cls(
+            **order | {"recipe": Recipe(**order["recipe"]), "samples": [Sample(*s) for s in order["samples"]]}
+        )
+
+
+def weight_for(ter: float) -> float:
+    """What the plain model gets wholly wrong counts three times as much as what it gets right."""
+    return 0.5 + min(ter, 100) / 100

@@ -1,0 +1,116 @@
+"""Running one job in a process of its own, while holding its lease.
+
+All writing is done here. The job itself runs at the lowest priority, so a lock in its hands could keep a
+post-edit waiting.
+"""
+
+import json
+import os
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from nmt.models.tuned import ADAPTER_FILE, GATE_FILE
+from nmt.subprocesses import Child, ChildFailed
+from server.jobs.priority import kill_with_descendants, make_humble
+from server.retraining.clock import Reading
+from server.usecases.versions import sweep_models
+from server.workspace import Workspace
+from tmx.errors import StorageError
+from tmx.store.jobs import Job, State, end_job, renew
+from tmx.store.versions import Learned, next_number, promote
+
+_BEAT_SECONDS = 1.0
+STALL_SECONDS = 30 * 60
+"""A job that says nothing for this long is given up."""
+
+
+class _Stopped(Exception):
+    """The message says why."""
+
+
+def supervise(
+    workspace: Workspace,
+    job: Job,
+    show: Callable[[Reading], object] = lambda reading: None,
+    stop: threading.Event | None = None,
+) -> None:
+    """Run a job that the caller has claimed. However this ends, the job has ended too."""
+    state, message = State.FAILED, "It failed; the log says where."
+    try:
+        _finish(workspace, job, *_Watch(workspace, job).outcome(show, stop or threading.Event()))
+    except (ChildFailed, _Stopped) as cause:
+        message = f"It failed: {cause}."
+    except KeyboardInterrupt:
+        state, message = State.CANCELLED, "It was cancelled."
+        raise
+    finally:
+        with workspace.store.writing() as connection:
+            end_job(connection, job.id, state, message)
+        sweep_models(workspace, job.folder)
+
+
+class _Watch:
+    def __init__(self, workspace: Workspace, job: Job) -> None:
+        self._workspace, self._job = workspace, job
+        self._reading, self._heard = Reading(), time.monotonic()
+
+    def outcome(self, show: Callable[[Reading], object], stop: threading.Event) -> list[Any]:
+        environment = dict(os.environ) | self._workspace.settings.as_environment()
+        child = Child("server.retraining", str(self._job.id), environment=environment, own_session=True)
+        with ThreadPoolExecutor(1, "job") as listener:
+            listening = listener.submit(self._listen, child)
+            try:
+                make_humble(child.pid)
+                while wait([listening], _BEAT_SECONDS).not_done:
+                    self._beat(stop)
+                    show(self._reading)
+            finally:
+                if not listening.done():
+                    kill_with_descendants(child.pid)
+        return listening.result()
+
+    def _listen(self, child: Child) -> list[Any]:
+        said: dict[str, Any] = {}
+        for line in child.lines():
+            # Libraries print too.
+            with suppress(ValueError, TypeError):
+                said |= json.loads(line)
+                self._reading, self._heard = Reading(*said.get("reading", ())), time.monotonic()
+        return said["outcome"]
+
+    def _beat(self, stop: threading.Event) -> None:
+        if stop.is_set():
+            raise _Stopped("its worker was stopped")
+        if time.monotonic() > self._heard + STALL_SECONDS:
+            raise _Stopped(f"it made no progress for {STALL_SECONDS // 60} minutes")
+        # A database that is busy for a moment is no reason to lose the work; the lease decides.
+        with suppress(StorageError):
+            if not renew(self._workspace.store, self._job, *self._reading):
+                raise _Stopped("it was cancelled")
+
+
+def _finish(
+    workspace: Workspace, job: Job, message: str, report: dict[str, Any], version: dict[str, Any] | None
+) -> None:
+    """The job ends and its model goes into service together, or neither happens."""
+    if version:
+        _flush(workspace.settings.tuned_models / job.folder)
+    with workspace.store.writing() as connection:
+        if version:
+            number = next_number(connection, job.memory)
+            message = f"Version {number} is now in service. {message}"
+            report = report | {"version": number}
+        if end_job(connection, job.id, State.DONE, message, report) and version:
+            learned = Learned(*map(version.pop, Learned._fields))
+            promote(connection, job.memory, learned, folder=job.folder, report=report, **version)
+
+
+def _flush(folder: Path) -> None:
+    for file in folder / ADAPTER_FILE, folder / GATE_FILE:
+        with suppress(FileNotFoundError), file.open("r+b") as stream:
+            os.fsync(stream.fileno())

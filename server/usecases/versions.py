@@ -1,0 +1,72 @@
+"""Describing a memory's tuned models and jobs, and clearing away what is left of old ones."""
+
+import shutil
+from dataclasses import asdict
+from typing import Any
+
+from server.workspace import Workspace
+from tmx.store.jobs import Job
+from tmx.store.memories import Memory
+from tmx.store.schedules import Schedule
+from tmx.store.searching import pairs_by_id
+from tmx.store.versions import Version, folders_in_use, folders_of_ended_jobs, versions_of
+
+
+def sweep_models(workspace: Workspace, *own: str) -> None:
+    """Delete the folders of pruned and retired versions, and of jobs that promoted nothing.
+
+    `own` are folders that the caller knows to be this database's, even if their memory has been forgotten.
+    """
+    store, home = workspace.store, workspace.settings.tuned_models
+    # In this order: a job ends and its version appears at the same moment.
+    ended = {*own, *folders_of_ended_jobs(store, [folder.name for folder in home.glob("*")])}
+    for name in ended - folders_in_use(store):
+        # On Windows a server may still have a file open. The next sweep gets it.
+        shutil.rmtree(home / name, ignore_errors=True)
+
+
+def described_version(memory: Memory, version: Version) -> dict[str, Any]:
+    return {
+        "memory": memory.name,
+        "pair": str(memory.pair),
+        "version": version.number,
+        "parent": version.parent,
+        "state": version.state,
+        "base": version.base,
+        "created_at": version.created_at.isoformat(),
+        "report": version.report,
+    }
+
+
+def described_versions(workspace: Workspace, memory: Memory) -> dict[str, Any]:
+    return {"models": [described_version(memory, one) for one in versions_of(workspace.store, memory)]}
+
+
+def described_schedule(schedule: Schedule) -> dict[str, Any]:
+    return asdict(schedule) | {
+        "daily_at": None if schedule.daily_at is None else f"{schedule.daily_at:%H:%M}"
+    }
+
+
+def described_job(job: Job) -> dict[str, Any]:
+    shown = "id", "cause", "state", "stage", "share_done", "seconds_left", "message", "report"
+    return {name: getattr(job, name) for name in shown} | {
+        "memory": job.memory.name,
+        "pair": str(job.memory.pair),
+        "created_at": job.created_at.isoformat(),
+        "ended_at": job.ended_at and job.ended_at.isoformat(),
+    }
+
+
+def described_in_full(workspace: Workspace, job: Job) -> dict[str, Any]:
+    """With the text of the pairs that were set aside. A report keeps none, so that it can be forgotten."""
+    if not job.report:
+        return described_job(job)
+    listed = job.report.get("set_aside", [])
+    texts = pairs_by_id(workspace.store, [pair["entry"] for pair in listed])
+    set_aside = [
+        pair | dict(zip(("source", "target"), map(str, texts[pair["entry"]]), strict=True))
+        for pair in listed
+        if pair["entry"] in texts
+    ]
+    return described_job(job) | {"report": job.report | {"set_aside": set_aside}}
