@@ -16,7 +16,7 @@ MAX_XML_BYTES = 200_000_000
 
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_ENCRYPTED = 1
+_ENCRYPTED, _NAMED_IN_UTF8 = 1, 0x800
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
 
 
@@ -77,12 +77,20 @@ class Archive:
             packed.comment = self._zip.comment
             for member in self._zip.infolist():
                 name = member.filename
-                twin = zipfile.ZipInfo(name, member.date_time)
+                kind = zipfile.ZipInfo if member.flag_bits & _NAMED_IN_UTF8 else _NamedInCodePage
+                twin = kind(member.orig_filename, member.date_time)
                 twin.compress_type, twin.external_attr = member.compress_type, member.external_attr
                 twin.create_system = member.create_system
                 with packed.open(twin, "w") as stream:
                     stream.writelines([replaced[name]] if name in replaced else self.chunks(member))
         return output.getvalue()
+
+
+class _NamedInCodePage(zipfile.ZipInfo):
+    """zipfile reads any code page as 437, and would write the garbled name back in UTF-8."""
+
+    def _encodeFilenameFlags(self) -> tuple[bytes, int]:
+        return self.filename.encode("cp437"), self.flag_bits
 
 
 class _Member:

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 
 from lang.sentences import Span, sentence_spans
@@ -21,14 +20,15 @@ class TooDeep(Exception):
 
 def cut(pieces: Sequence[Piece], language: str) -> list[list[Piece]]:
     """Runs of pieces, of which every second is a sentence. No pair of codes reaches out of a sentence."""
-    pieces = _untangled(pieces)
+    has_ranges = any(isinstance(piece, Code) and piece.loose for piece in pieces)
+    pieces = _untangled(pieces) if has_ranges else pieces
     plain = list(_plain(pieces))
     if not (spans := sentence_spans("".join(plain), language)):
         return [list(pieces)]
     split, offsets = _split(pieces, plain, sorted({offset for span in spans for offset in span}))
     # The pieces without width at a sentence's edges stay outside it.
     ranges = [(bisect_right(offsets, start) - 1, bisect_left(offsets, end)) for start, end in spans]
-    pairs = _nested_pairs(split, _within_a_sentence(split, offsets, spans))
+    pairs = _nested_pairs(split, _within_a_sentence(split, offsets, spans) if has_ranges else set())
     edges = [edge for found in _widened(ranges, pairs) for edge in found]
     runs = [split[start:end] for start, end in pairwise([0, *edges, len(split)])]
     _move_anchors_out(runs, {split[index] for pair in pairs for index in pair})
@@ -60,7 +60,7 @@ def _split(pieces: Sequence[Piece], plain: list[str], cuts: list[int]) -> tuple[
         inside = cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
         if isinstance(piece, Text) and inside:
             for low, high in pairwise([start, *inside, end]):
-                split.append(replace(piece, text=piece.text[low - start : high - start]))
+                split.append(piece.reworded(piece.text[low - start : high - start]))
                 offsets.append(low)
         else:
             split.append(piece)
@@ -95,8 +95,9 @@ def _within_a_sentence(pieces: list[Piece], offsets: list[int], spans: list[Span
             if piece.role is Role.OPEN:
                 opened[piece] = offset
             elif piece.partner and (start := opened.get(piece.partner, offset)) < offset:
-                touched = bisect_left(starts, offset) - bisect_right(ends, start)
-                found |= {piece.partner} if touched == 1 else set()
+                sentences_touched = bisect_left(starts, offset) - bisect_right(ends, start)
+                if sentences_touched == 1:
+                    found.add(piece.partner)
     return found
 
 

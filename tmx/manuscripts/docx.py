@@ -15,7 +15,7 @@ from tmx.manuscripts.docx_initials import is_initial, set_initial, with_initial
 from tmx.manuscripts.docx_names import COMPATIBILITY, W, setting
 from tmx.manuscripts.docx_pieces import ParagraphReader
 from tmx.manuscripts.docx_steps import ParagraphWriter
-from tmx.manuscripts.docx_styles import kept_styles
+from tmx.manuscripts.docx_styles import Looks, kept_styles
 from tmx.manuscripts.manuscript import Manuscript
 from tmx.manuscripts.pieces import Paragraph
 from tmx.safe_xml import parse_xml
@@ -80,12 +80,13 @@ class DocxManuscript(Manuscript):
         }
 
     def _read(self) -> Iterator[Paragraph]:
+        looks = Looks()
         for name, part in self._parts.items():
             fields = Fields(part.root)
             for number, element in enumerate(part.root.iter(W + "p"), 1):
                 if setting(element, "pPr/pStyle") in self._kept_styles or is_initial(element):
                     continue
-                pieces = list(ParagraphReader(element, fields, self._kept_styles).pieces())
+                pieces = list(ParagraphReader(element, fields, looks, self._kept_styles).pieces())
                 paragraph = Paragraph(f"{self._labels[name]}p{number}", with_initial(element, pieces))
                 for copy in element.iterancestors(COMPATIBILITY + "Choice", COMPATIBILITY + "Fallback"):
                     paragraph.alternatives = copy.getparent()

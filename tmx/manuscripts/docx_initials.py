@@ -1,15 +1,14 @@
 """Drop caps: Word keeps a large initial in a framed paragraph of its own, apart from the rest of its word."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from tmx.documents.xml_file import Element
-from tmx.manuscripts.docx_names import W
+from tmx.manuscripts.docx_names import W, descendant
 from tmx.manuscripts.pieces import Piece, Text
 
 
 def is_initial(paragraph: Element) -> bool:
-    frame = paragraph.find(f"{W}pPr/{W}framePr")
+    frame = descendant(paragraph, "pPr/framePr")
     return frame is not None and frame.get(W + "dropCap") in ("drop", "margin")
 
 
@@ -36,5 +35,5 @@ def _initial_of(paragraph: Element) -> list[Element]:
 def _with_first_text(pieces: list[Piece], change: Callable[[str], str]) -> list[Piece]:
     for index, piece in enumerate(pieces):
         if isinstance(piece, Text):
-            return [*pieces[:index], replace(piece, text=change(piece.text)), *pieces[index + 1 :]]
+            return [*pieces[:index], piece.reworded(change(piece.text)), *pieces[index + 1 :]]
     return pieces

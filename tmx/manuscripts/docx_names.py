@@ -14,9 +14,18 @@ def w(names: str) -> tuple[str, ...]:
     return tuple(W + name for name in names.split())
 
 
+def descendant(element: Element, path: str) -> Element | None:
+    """Several times as fast as `find`, which counts when it is asked of every paragraph."""
+    for name in path.split("/"):
+        if (child := next(element.iterchildren(W + name), None)) is None:
+            return None
+        element = child
+    return element
+
+
 def setting(element: Element, path: str) -> str:
     """The `w:val` at a path such as `pPr/pStyle`, or nothing."""
-    found = element.find("/".join(W + name for name in path.split("/")))
+    found = descendant(element, path)
     return "" if found is None else found.get(W + "val", "")
 
 

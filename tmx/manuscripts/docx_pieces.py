@@ -5,9 +5,9 @@ from itertools import accumulate
 
 from tmx.documents.xml_file import Element, local_name
 from tmx.manuscripts.docx_fields import Field, Fields, is_prose, role_of_field
-from tmx.manuscripts.docx_names import DRAWING, MATH, W, setting, w
-from tmx.manuscripts.docx_steps import Move, Step, steps_of
-from tmx.manuscripts.docx_styles import HIDDEN, style_of
+from tmx.manuscripts.docx_names import DRAWING, MATH, W, w
+from tmx.manuscripts.docx_steps import Move, Step, Typeface, steps_of
+from tmx.manuscripts.docx_styles import HIDDEN, Looks
 from tmx.manuscripts.pieces import Code, Piece, Role, Text
 
 _CHARACTERS = {W + "noBreakHyphen": "-", W + "softHyphen": ""}
@@ -28,8 +28,9 @@ _LONGEST_LOOK = 2000
 
 
 class ParagraphReader:
-    def __init__(self, paragraph: Element, fields: Fields, kept_styles: set[str]) -> None:
+    def __init__(self, paragraph: Element, fields: Fields, looks: Looks, kept_styles: set[str]) -> None:
         self._paragraph, self._fields, self._kept_styles = paragraph, fields, kept_styles
+        self._looks = looks
         self._steps = list(steps_of(paragraph))
         self._last_step = {step.element: index for index, step in enumerate(self._steps)}
         self._depths = list(accumulate((_DEPTHS[step.move] for step in self._steps), initial=0))
@@ -76,12 +77,13 @@ class ParagraphReader:
         text = _CHARACTERS.get(step.element.tag, step.element.text or "")
         if step.run is None or not text:
             return Code(Role.ANCHOR, [step])
-        style = style_of(step.run)
-        if HIDDEN in style:
+        look = self._looks.of(step.run)
+        if HIDDEN in look.style:
             return Code(Role.ANCHOR, [step])
-        if style and setting(step.run, "rPr/rStyle") in self._kept_styles:
+        if look.named_style in self._kept_styles:
             return Code(Role.WORD, [step], text)
-        return Text(text.replace("\n", " ").replace("\t", " "), style, step)
+        hyphen = step if step.element.tag in _CHARACTERS else None
+        return Text(text.replace("\n", " ").replace("\t", " "), look.style, Typeface(look, hyphen))
 
     def _range_mark(self, step: Step) -> Code:
         tag, identity = step.element.tag, step.element.get(W + "id")

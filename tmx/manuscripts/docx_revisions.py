@@ -2,8 +2,8 @@
 
 from lxml import etree
 
-from tmx.documents.xml_file import Element
-from tmx.manuscripts.docx_names import W, remove, w
+from tmx.documents.xml_file import Element, local_name
+from tmx.manuscripts.docx_names import MATH, W, remove, w
 
 _DELETIONS = w("del moveFrom cellDel")
 _INSERTIONS = w("ins moveTo cellIns")
@@ -32,6 +32,9 @@ def accept_changes(root: Element) -> None:
             continue
         if parent.tag in w("trPr tcPr"):
             _delete_row_or_cell(owner)
+        elif parent.tag == MATH + "ctrlPr" and local_name(owner).endswith("Pr"):
+            # A fraction or a root, which would otherwise stay as an empty frame.
+            remove(next(owner.iterancestors(), owner))
         elif owner.tag == W + "pPr":
             joined.append(owner.getparent())
         else:

@@ -1,21 +1,20 @@
 """A paragraph's XML as a flat list of steps, and pieces made of such steps as XML again."""
 
 from collections.abc import Iterable, Iterator
-from copy import deepcopy
+from copy import copy
 from enum import Enum, auto
 from typing import NamedTuple
 
-from lxml import etree
-
-from tmx.documents.xml_file import XML_SPACE, Element, add_twin, local_name
+from tmx.documents.xml_file import Element, add_twin, append_text
 from tmx.manuscripts.docx_fields import is_kept_control
 from tmx.manuscripts.docx_names import W, remove, w
-from tmx.manuscripts.pieces import Piece, Text
+from tmx.manuscripts.docx_styles import Look
+from tmx.manuscripts.pieces import Code, Piece, Text
 
 _CONTAINERS = w("hyperlink fldSimple sdt smartTag customXml dir bdo")
 _PROPERTIES = w("pPr rPr smartTagPr customXmlPr fldData")
 _STALE = w("proofErr lastRenderedPageBreak")
-_AFTER_LANGUAGE = w("eastAsianLayout specVanish oMath")
+_NOT_CONTENT = frozenset(_PROPERTIES + _STALE)
 
 
 class Move(Enum):
@@ -31,6 +30,14 @@ class Step(NamedTuple):
     """The run that holds the element, if any."""
 
 
+class Typeface(NamedTuple):
+    """How a text is written."""
+
+    look: Look
+    hyphen: Step | None = None
+    """If the text is a non-breaking hyphen."""
+
+
 def steps_of(parent: Element) -> Iterator[Step]:
     for child in _content(parent):
         if child.tag == W + "r":
@@ -44,7 +51,7 @@ def steps_of(parent: Element) -> Iterator[Step]:
 
 
 def _content(parent: Element) -> list[Element]:
-    return [child for child in parent.iterchildren("*") if child.tag not in _PROPERTIES + _STALE]
+    return [child for child in parent.iterchildren("*") if child.tag not in _NOT_CONTENT]
 
 
 def _holder(container: Element) -> Element:
@@ -57,50 +64,44 @@ class ParagraphWriter:
     def __init__(self, paragraph: Element, language: str) -> None:
         self._language = language
         self._holders = [_emptied(paragraph)]
-        self._run: Element | None = None
-        self._model: tuple[Element | None, bool] = (None, False)
+        self._last: tuple[object, Element] | None = None
+        """The run that was written last, with what it was modelled on."""
 
     def write(self, pieces: Iterable[Piece]) -> None:
         for piece in pieces:
-            if isinstance(piece, Text):
-                self._write_text(piece)
-            else:
+            if isinstance(piece, Code):
                 for step in piece.native:
                     self._take(step)
+            elif piece.native.hyphen and not piece.translated:
+                self._take(piece.native.hyphen)
+            else:
+                self._write_text(piece)
 
     def _write_text(self, text: Text) -> None:
-        model: Step | None = text.native
-        run = self._run_like(model and model.run, text.translated)
-        if text.translated:
-            self._unbind_controls()
-        elif model and model.element.tag != W + "t":
-            run.append(model.element)
-            return
-        element = etree.SubElement(run, W + "t")
-        element.set(XML_SPACE, "preserve")
-        element.text = text.text
+        look = text.native.look
+        # The space between two translated sentences needs no run of its own.
+        fitting = [(look, text.translated), (look, text.translated or text.text.isspace())]
+        if self._last is None or self._last[0] not in fitting:
+            self._last = (fitting[0], look.new_run(self._language if text.translated else None))
+            self._holders[-1].append(self._last[1])
+            if text.translated:
+                self._unbind_controls()
+        append_text(self._last[1][-1], text.text)
 
     def _take(self, step: Step) -> None:
         if step.run is not None:
-            self._run_like(step.run, translated=False).append(step.element)
+            if self._last is None or self._last[0] is not step.run:
+                self._last = (step.run, add_twin(self._holders[-1], step.run))
+                self._last[1].extend(map(copy, step.run.iterchildren(W + "rPr")))
+            self._last[1].append(step.element)
             return
-        self._run = None
+        self._last = None
         if step.move is not Move.LEAVE:
             self._holders[-1].append(step.element)
         if step.move is Move.ENTER:
             self._holders.append(_emptied(_holder(step.element)))
         elif step.move is Move.LEAVE and len(self._holders) > 1:
             self._holders.pop()
-
-    def _run_like(self, model: Element | None, translated: bool) -> Element:
-        if self._run is None or self._model != (model, translated):
-            self._model, holder = (model, translated), self._holders[-1]
-            self._run = etree.SubElement(holder, W + "r") if model is None else add_twin(holder, model)
-            if model is not None:
-                self._run.extend(map(deepcopy, model.iterchildren(W + "rPr")))
-            if translated:
-                _set_language(self._run, self._language)
-        return self._run
 
     def _unbind_controls(self) -> None:
         """Word would put the untranslated text back from the property that a control is bound to."""
@@ -112,19 +113,3 @@ class ParagraphWriter:
 def _emptied(holder: Element) -> Element:
     holder[:] = list(holder.iterchildren(*_PROPERTIES))
     return holder
-
-
-def _set_language(run: Element, language: str) -> None:
-    properties = run[0] if len(run) else etree.SubElement(run, W + "rPr")
-    mark = properties.find(W + "lang")
-    if mark is None:
-        # Word insists on the schema's order, in which its later extensions come last.
-        later = [one for one in properties.iterchildren("*") if _follows_language(one)]
-        mark = etree.SubElement(properties, W + "lang")
-        if later:
-            later[0].addprevious(mark)
-    mark.set(W + "val", language)
-
-
-def _follows_language(setting: Element) -> bool:
-    return setting.tag in _AFTER_LANGUAGE or setting.tag != W + local_name(setting)

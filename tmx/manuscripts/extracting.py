@@ -28,9 +28,8 @@ def to_xliff(units: Sequence[Unit], manuscript: Path, languages: Languages) -> b
     for unit in units:
         element = etree.SubElement(body, _XLIFF + "trans-unit", {"id": unit.place, XML_SPACE: "preserve"})
         _write(unit.source, etree.SubElement(element, _XLIFF + "source"))
-        # OmegaT offers only the units that have a target.
-        target = etree.SubElement(element, _XLIFF + "target", state="needs-translation")
-        _write(unit.source, target)
+        # OmegaT offers only units with a target, and its version 3 would leave a state saying "draft".
+        _write(unit.source, etree.SubElement(element, _XLIFF + "target"))
         element.tail = "\n"
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True) + b"\n"
 

@@ -21,8 +21,12 @@ MAX_BYTES = 10_000_000
 
 # A task's box, an alert's kind, a table's caption, a title block.
 _MARKER = re.compile(r"\[[ xX]\][ \t]+|\[!\w+\][-+]?[ \t]*|[Tt]able:[ \t]+|%[ \t]+|")
-# TOML front matter; and pandoc's grid tables, whose columns a translation would break.
-_NOT_PROSE = re.compile(r"\+\+\+\s*\n|\+[-=:]{2,}")
+# Pandoc's grid tables, whose columns a translation would break.
+_NOT_PROSE = re.compile(r"\+[-=:]{2,}")
+# YAML or TOML. The parser's own plugin knows only YAML, and only on the very first line.
+_FRONT_MATTER = re.compile(
+    r"\s*+(---|\+\+\+)[ \t]*+(?:\r\n?+|\n)(?![\r\n]).*?(?<=[\r\n])(?:\1|\.\.\.)[ \t]*+(?![^\r\n])|", re.DOTALL
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +45,9 @@ class MarkdownManuscript(Manuscript):
         self._text = "".join(self._lines)
         self._line_starts = list(accumulate(map(len, self._lines), initial=0))
         self._environment: EnvType = {}
-        tokens = parser().parse(self._text, self._environment)
+        front = next(_FRONT_MATTER.finditer(self._text))[0]
+        blanked = re.sub(r"[^\r\n]", " ", front) + self._text[len(front) :]
+        tokens = parser().parse(blanked, self._environment)
         for token in tokens:
             # Deeper blocks are dropped by the parser without a word.
             if token.level >= MAX_BLOCK_NESTING - 1 and token.map:

@@ -10,7 +10,6 @@ from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.attrs import attrs_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
-from mdit_py_plugins.front_matter import front_matter_plugin
 
 InlineRule = Callable[[StateInline, bool], bool]
 
@@ -29,7 +28,10 @@ _KEPT = re.compile(
       | \{{\{{[^{{}}]{{1,500}}\}}\}} | \[\[[^\[\]]{{1,200}}\]\]    # {{{{< shortcode >}}}}, [[wiki link]]
       | (?<!~)~[^\s~]{{1,30}}~(?!~) | \^[^\s^\[\]]{{1,30}}\^       # H~2~O, m^2^
     )
-    | (?P<NOTE>\{{(?:[-.\#=]|[\w-]{{1,50}}=)[^{{}}\n]{{0,500}}\}}) # {{#id .class key=value}}
+    | (?P<NOTE>
+        \[\^[^\s\]]{{1,200}}\](?!\()                               # [^note]
+      | \{{(?:[-.\#=]|[\w-]{{1,50}}=)[^{{}}\n]{{0,500}}\}}         # {{#id .class key=value}}
+    )
     | (?P<BORDER>^:::.* | ^[:~][ \t]+)                             # a fenced div, a definition
     """,
     re.VERBOSE | re.MULTILINE,
@@ -42,19 +44,24 @@ def parser() -> MarkdownIt:
     markdown = (
         MarkdownIt("commonmark", {"maxNesting": MAX_BLOCK_NESTING})
         .enable(["table", "strikethrough"])
-        .use(front_matter_plugin)
-        .use(footnote_plugin, move_to_end=False, always_match_refs=True)
-        .use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
+        .use(footnote_plugin, move_to_end=False)
+        .use(
+            dollarmath_plugin,
+            allow_space=False,
+            allow_digits=False,
+            allow_blank_lines=False,
+            double_inline=True,
+        )
         .use(amsmath_plugin)
         .use(attrs_plugin, after=(), spans=True)
-        .disable(["inline", "text_join"])
+        .disable(["inline", "text_join", "footnote_ref"])
     )
     # Nothing is rendered here, so a link is a link whatever its scheme.
     markdown.validateLink = lambda url: True  # type: ignore[method-assign]
     ruler = markdown.inline.ruler
     ruler.before("escape", "kept", _kept)
     for name, rule in zip(ruler.get_active_rules(), ruler.getRules(""), strict=True):
-        if name != "text":
+        if name not in ("text", "emphasis", "strikethrough"):
             ruler.at(name, _noting_its_end(rule))
     return markdown
 

@@ -79,7 +79,7 @@ class InlineReader:
     def _whole(self, token: Token, end: int) -> Piece:
         if token.type == "image":
             return self._holding_text(Role.WORD, token.content, end)
-        if token.type == "footnote_ref" and self._text[self._position] == "^":
+        if token.type == "footnote_ref":
             return self._holding_text(Role.NOTE, self._text[self._position + 2 : end - 1], end)
         spelled = self._take(end)
         if token.type == "softbreak":
@@ -87,7 +87,7 @@ class InlineReader:
         if token.type == "text_special":
             text = token.content if token.content.isprintable() or token.content == "\xa0" else " "
             return Text(text, native=None if text == spelled else spelled)
-        roles = {"hardbreak": Role.BREAK, "footnote_ref": Role.NOTE, "html_inline": Role.NOTE}
+        roles = {"hardbreak": Role.BREAK, "html_inline": Role.NOTE}
         role = Role[token.info] if token.type == "kept" else roles.get(token.type, Role.WORD)
         return Code(role, Markup(spelled), spelled)
 

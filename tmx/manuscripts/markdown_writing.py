@@ -14,8 +14,9 @@ from tmx.manuscripts.pieces import Code, Paragraph, Piece, Role, Text
 
 # `\[1\]` is a formula to many renderers, so brackets that can be no link are left alone.
 _SPECIAL = re.compile(
-    r"(?P<brackets>\[(?![ xX]\]|[\^!])[^\[\]\\*_`<|$~^@&{]+\](?![(\[:{]))"
-    r"|[\\*`|$~^\[\]{]|<(?!\s)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|(?<!\w)@|(?<!\S)#(?=#*\s*$)"
+    r"(?=[\\*`|$~^\[\]{<&_@#])"  # Lets the search skip ahead.
+    r"(?:(?P<brackets>\[(?![ xX]\]|[\^!])[^\[\]\\*_`<|$~^@&{]+\](?![(\[:{]))"
+    r"|[\\*`|$~^\[\]{]|<(?!\s)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|(?<!\w)@|(?<!\S)#(?=#*\s*$))"
 )
 _STARTS_BLOCK = re.compile(r"\d{1,9}(?=[.)](?:\s|$))|(?=[#>=]|[-+:%](?:[-:\s]|$))")
 

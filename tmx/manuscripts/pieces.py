@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import Any, Self
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(eq=False, slots=True)
 class Text:
     text: str
     style: frozenset[object] = frozenset()
@@ -13,6 +13,9 @@ class Text:
     native: Any = None
     """What the format needs in order to write it."""
     translated: bool = False
+
+    def reworded(self, text: str, translated: bool = False) -> "Text":
+        return Text(text, self.style, self.native, translated or self.translated)
 
 
 class Role(Enum):

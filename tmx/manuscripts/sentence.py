@@ -3,16 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from tmx.documents.bilingual import UNWRITABLE
 from tmx.manuscripts.pieces import Code, Piece, Role, Text
-from tmx.retagging import with_edges_of
 from tmx.segment import Segment, Tag, TagKind
 
 _LEAST_SHARE_OF_BASE = 0.2
-_LINE_END_OR_TAB = re.compile(r" *[\t\n\r][\t\n\r ]*")
+_LINE_END_OR_TAB = re.compile(r"(?<! ) *[\t\n\r][\t\n\r ]*")
 _ANY_NUMBER = re.compile(r"\d+(?:[.,-]\d+)*")
 
 
@@ -30,10 +29,17 @@ class _Inline:
 
 
 class Sentence:
+    """Its pieces hold some text."""
+
+    __slots__ = ("_inlines", "_model", "source")
+
     def __init__(self, pieces: Sequence[Piece]) -> None:
         self._inlines: dict[str, _Inline] = {}
+        if len(pieces) == 1 and isinstance(pieces[0], Text):
+            self._model, self.source = pieces[0], Segment((pieces[0].text,))
+            return
         children = _children(iter(pieces))
-        self._model = _base(children) or Text("")
+        self._model = _base(children) or next(piece for piece in pieces if isinstance(piece, Text))
         self.source = Segment.of(self._tagged(children, self._model))
 
     def _tagged(self, children: Sequence[Text | _Inline], base: Text) -> Iterator[str | Tag]:
@@ -83,10 +89,13 @@ class Sentence:
     def pieces_of(self, target: Segment) -> Iterator[Piece]:
         """The target must have each of the source's tags once, well nested."""
         models = [self._model]
+        if not self._inlines:
+            yield self._model.reworded(_writable(target.text.strip()), translated=True)
+            return
         for part in self._numbers_as_codes(_spaces_outside_pairs(target)):
             if isinstance(part, str):
-                if text := _LINE_END_OR_TAB.sub(" ", UNWRITABLE.sub("", part)):
-                    yield replace(models[-1], text=text, translated=True)
+                if text := _writable(part):
+                    yield models[-1].reworded(text, translated=True)
                 continue
             inline = self._inlines[part.name]
             yield from inline.closing if part.kind is TagKind.CLOSE else inline.opening
@@ -97,21 +106,22 @@ class Sentence:
 
     def _numbers_as_codes(self, parts: Sequence[str | Tag]) -> Iterator[str | Tag]:
         """Words that strayed into a number's tags go beside it, where updating it cannot erase them."""
-        for before, part in pairwise(["", *parts]):
-            if number := isinstance(before, Tag) and before.kind is TagKind.OPEN and self._number(before):
-                assert isinstance(before, Tag)
-                text = part if isinstance(part, str) else ""
-                found = re.search(rf"(?<!\w){re.escape(number)}(?!\w)", text) or _ANY_NUMBER.search(text)
-                start, end = found.span() if found else (len(text), len(text))
-                gap = " " * bool(text and not found)
-                yield from (text[:start] + gap, Tag(TagKind.ALONE, before.name), text[end:])
-                if isinstance(part, str):
-                    continue
-            if isinstance(part, str) or not self._number(part):
+        inside = ""
+        for part, following in pairwise([*parts, ""]):
+            number = isinstance(part, Tag) and self._inlines[part.name].number
+            if isinstance(part, Tag) and number and part.kind is TagKind.OPEN:
+                inside = following if isinstance(following, str) else ""
+                before, after = _around(number, inside)
+                yield from (before, Tag(TagKind.ALONE, part.name), after)
+            elif not number and not inside:
                 yield part
+            else:
+                inside = ""
 
-    def _number(self, tag: Tag) -> str:
-        return self._inlines[tag.name].number
+
+def _around(number: str, text: str) -> tuple[str, str]:
+    found = re.search(rf"(?<!\w){re.escape(number)}(?!\w)", text) or _ANY_NUMBER.search(text)
+    return (text[: found.start()], text[found.end() :]) if found else (text and text + " ", "")
 
 
 def _children(pieces: Iterator[Piece], opening: Code | None = None) -> list[Text | _Inline]:
@@ -158,22 +168,27 @@ def _base(children: Sequence[Text | _Inline]) -> Text | None:
     return min(common, key=lambda text: (len(text.style), -letters[text.style]), default=None)
 
 
+def _writable(text: str) -> str:
+    return text if text.isprintable() else _LINE_END_OR_TAB.sub(" ", UNWRITABLE.sub("", text))
+
+
 def _spaces_outside_pairs(target: Segment) -> list[str | Tag]:
     """Without those at its ends. An underlined space shows, and in Markdown a space undoes emphasis."""
-    parts = list(target.parts)
-    for kind, step in ((TagKind.OPEN, -1), (TagKind.CLOSE, 1)):
-        moved: list[str | Tag] = []
-        space = ""
-        for part, outer in pairwise([*parts[::step], ""]):
-            at_edge = isinstance(outer, Tag) and outer.kind is kind
-            if isinstance(part, str) and at_edge:
-                text = part.lstrip() if kind is TagKind.OPEN else part.rstrip()
-                moved.append(text)
-                space = space or " " * (text != part)
-            else:
-                moved.append(part)
-            if not at_edge:
-                moved.append(space)
-                space = ""
-        parts = list(Segment.of(moved[::step]).parts)
-    return list(with_edges_of(Segment(), Segment(tuple(parts))).parts)
+    parts: list[str | Tag] = []
+    space = ""
+    opening: list[Tag] = []
+    for part in target.parts:
+        if isinstance(part, str):
+            before, words, after = part.partition(part.strip()) if part.strip() else (part, "", "")
+            space = space or before
+            if words:
+                parts += [space * bool(parts), *opening, words]
+                space, opening = after, []
+        elif part.kind is TagKind.OPEN:
+            opening.append(part)
+        elif part.kind is TagKind.CLOSE and not opening:
+            parts.append(part)
+        else:
+            parts += [space * bool(parts), *opening, part]
+            space, opening = "", []
+    return list(Segment.of(parts).parts)

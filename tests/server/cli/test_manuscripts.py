@@ -79,9 +79,7 @@ def test_a_paper_survives_translate_and_extract_with_merge(tashih, t5, tmp_path,
 def test_an_edit_to_the_xliff_is_merged_and_learned_for_the_manuscript(tashih, tmp_path):
     (tmp_path / "a.md").write_text("A *red* fox.\n")
     xliff = tashih("extract", "a.md", *EN_DE).stdout
-    edited = xliff.replace(
-        '"needs-translation">A <g id="0">red</g> fox', '"final">Ein <g id="0">roter</g> Fuchs'
-    )
+    edited = xliff.replace('<target>A <g id="0">red</g> fox', '<target>Ein <g id="0">roter</g> Fuchs')
     (tmp_path / "edited").mkdir()
     (tmp_path / "edited/a.xlf").write_text(edited)
     assert "'a.md' is not beside it" in tashih("merge", "edited/a.xlf", status=2).stderr

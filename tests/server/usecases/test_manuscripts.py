@@ -39,7 +39,7 @@ def merge(paper):
 
 
 def with_target(xliff, source, target):
-    copy = f'<target state="needs-translation">{source}</target>'
+    copy = f"<target>{source}</target>"
     assert copy in xliff
     return xliff.replace(copy, target)
 

@@ -58,6 +58,14 @@ def test_a_package_is_filled_and_written_back_whole(tmp_path, name, members, tar
     assert all(unit.target.text == unit.source.text + "!" and unit.status is Status.DRAFT for unit in units)
 
 
+def test_names_keep_their_encoding(opened):
+    turkish = "Işık".encode("cp857")
+    content = opened(zipped(MEMOQ | {"????": "", "Öğe": ""}).replace(b"????", turkish), "a.mqxlz").to_bytes(
+        "de"
+    )
+    assert content.count(turkish) == content.count("Öğe".encode()) == 2
+
+
 def with_flag(content, flag):
     at = content.index(b"PK\x01\x02") + 8
     return content[:at] + bytes([flag]) + content[at + 1 :]

@@ -62,6 +62,7 @@ CASES = {
     ),
     "a link with its style": (p("See ", link(r("this page", I)), "."), ["See <g0>this page</g0>."]),
     "a link across sentences": (p("See ", link(r("it. Do")), " so."), ["See <g0>it. Do</g0> so."]),
+    "nothing but links": (p(link(r("One")), link(r("two"))), ["<g0>One</g0><g1>two</g1>"]),
     "an address": (p("See ", link(r("https://example.org/a")), "."), ["See <x0/>."]),
     "a link as a field": (p("See ", field('HYPERLINK "a"', "this"), "."), ["See <g0>this</g0>."]),
     "notes": (p("One", NOTE, " thing.", NOTE, " Two."), ["One<x0/> thing.", "Two."]),
@@ -164,8 +165,8 @@ def test_only_translated_text_gets_the_new_language(translated):
         p(r("One. Two. ", british), r("Three.", "<w:b/><w14:ligatures/>")) + p("Four."), footer=p("Five.")
     )
     result = translated(content, {"One.": "Eins.", "Three.": "Drei."})
-    assert find(result, "//w:r[w:rPr/w:lang/@w:val='de-DE']/w:t/text()") == ["Eins.", "Drei."]
-    assert "".join(find(result, "//w:r[w:rPr/w:lang/@w:val='en-GB']/w:t/text()")) == " Two. "
+    assert find(result, "//w:r[w:rPr/w:lang/@w:val='de-DE']/w:t/text()") == ["Eins. ", "Drei."]
+    assert "".join(find(result, "//w:r[w:rPr/w:lang/@w:val='en-GB']/w:t/text()")) == "Two. "
     assert find(result, "//w:lang/following-sibling::w14:ligatures")
     assert etree.tostring(find(result, "//w:p")[1]) == etree.tostring(find(content, "//w:p")[1])
     before, after = unzipped(content), unzipped(result)
@@ -213,14 +214,15 @@ def test_tracked_changes_are_accepted(sources, translated):
         )
         + p("<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>", "Joined ", f"<w:moveFrom>{r('moved ')}</w:moveFrom>")
         + p("lines ", f"<w:moveTo>{r('moved.')}</w:moveTo>")
+        + p("<m:oMath><m:f><m:fPr><m:ctrlPr><w:del/></m:ctrlPr></m:fPr></m:f></m:oMath>")
         + table("<w:trPr><w:del/></w:trPr>" + cell(p("Row"))),
         footnotes=f'<w:footnote w:id="2">{p("Old.")}</w:footnote>'
         f'<w:footnote w:id="3">{p("Kept.")}</w:footnote>',
     )
     assert sources(content) == ["<g0>A </g0>new text.", "Joined lines moved.", "Kept."]
     result = translated(content, {})
-    assert texts(result) + texts(result, "footnotes") == ["A new text.", "Joined lines moved.", "Kept."]
-    assert not find(result, "//w:del | //w:ins | //w:delText | //w:rPrChange | //w:tbl")
+    assert texts(result) + texts(result, "footnotes") == ["A new text.", "Joined lines moved.", "", "Kept."]
+    assert not find(result, "//w:del | //w:ins | //w:delText | //w:rPrChange | //w:tbl | //m:f")
 
 
 def test_a_comment_over_several_sentences_grows_to_hold_them(translated):

@@ -121,6 +121,13 @@ def test_markup_still_means_the_same_beside_new_words(translated, content, sourc
     assert translated(content, {source: target}) == expected
 
 
+@pytest.mark.parametrize(
+    "front", ["\n---\na: b\n...", "+++\na = 1\n\n[b]\nc = 2\n+++", "---\n---", "---\n\n***"]
+)
+def test_front_matter_is_not_translated(sources, front):
+    assert sources(f"{front}\nText.\n\n---\n") == ["Text."]
+
+
 MARKS = [*"\\`*_{}[]()<>#+-.!|~$&:=1 a", "&amp;", "[r]", "<b>", "1. ", "---", "```", "[^a]"]
 RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
