@@ -78,7 +78,7 @@ def simulated_corrections(folder: Path) -> None:
 
 
 def real_corrections(folder: Path) -> None:
-    rows = read_rows(folder, "postedits/en-de.mlqe-pe.train")[3500:]  # The rules were tuned on the rest.
+    rows = read_rows(folder, "postedits/en-de.mlqe-pe.train")[3500:]
     started = time.process_time()
     listed = recurring_corrections([Edit(row["src"], row["mt"], row["pe"]) for row in rows], EN_DE, 2)
     print(f"MLQE-PE: {len(listed)} listed from {len(rows)} edits in {time.process_time() - started:.1f} s")

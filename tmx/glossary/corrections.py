@@ -92,10 +92,16 @@ class _Edits:
                 dice = self._dice(source, target)
                 if dice < (_LEAST_DICE_IF_OFTEN if count >= _OFTEN else _LEAST_DICE):
                     continue
+                if any(self._is_copied(lemma, indexes) for lemma in source if lemma not in target):
+                    continue
                 # `konjestif` goes with `congestive heart failure`, but only for the word that nobody changed.
                 is_shorter = self._sources.size(source) < self._targets.size(target)
                 if not (is_shorter and any(self._dice(source, (one,)) > dice - _WORD_BONUS for one in kept)):
                     yield _Candidate(dice, source, target, indexes & self._sources.containing(source), kept)
+
+    def _is_copied(self, lemma: str, indexes: set[int]) -> bool:
+        """A name that stands in the translations as it is has been accounted for."""
+        return indexes <= self._targets.containing((lemma,))
 
     def _dice(self, source: Phrase, target: Phrase) -> float:
         """Dice's coefficient of their segments: 1 if they always come together."""

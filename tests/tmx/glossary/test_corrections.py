@@ -57,5 +57,7 @@ def test_grammar_and_rare_whims_are_not_terms():
     whims = [
         f"Hasta {n} geldi. | The [{'case' if n < 2 else 'patient'}>patient] {n} came." for n in range(20)
     ]
+    names = [f"Kaya {n} aldı. | Kaya [took>gained] {n}." for n in range(2)]
     assert listed(*grammar, *whims) == []
+    assert "Kaya" not in [source.title() for source, *_ in listed(*names)]
     assert listed() == []
