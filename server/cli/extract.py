@@ -4,7 +4,7 @@ import click
 
 from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option, languages_option
 from server.cli.report_text import counted
-from server.cli.results import write_result
+from server.cli.results import destination, keep_inputs
 from server.usecases.manuscripts import extract_manuscript
 from tmx.exchange.languages import Languages
 
@@ -16,8 +16,10 @@ from tmx.exchange.languages import Languages
 @json_option
 def extract(manuscript: Path, output: Path | None, languages: Languages | None, as_json: bool) -> None:
     """Make an XLIFF file of a Word or Markdown manuscript, for post-editing in any CAT tool."""
+    keep_inputs(output, [manuscript])
     xliff, count = extract_manuscript(manuscript, languages)
-    write_result(xliff, output, as_json, inputs=[manuscript])
+    with destination(output, as_json, ".xlf") as stream:
+        stream.write(xliff)
     if as_json:
         echo_json({"counts": {"segments": count}})
     else:

@@ -1,24 +1,35 @@
-"""Where `extract` and `merge` put the file that they make."""
+"""Where a command puts the file that it makes."""
 
+import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from tmx.atomic import replacing
+from tmx.documents.reading import BINARY_ENDINGS
 from tmx.errors import InputError
 
-_ZIP = b"PK\x03\x04"
+STANDARD_STREAM = Path("-")
 
 
-def write_result(content: bytes, output: Path | None, as_json: bool, inputs: Sequence[Path]) -> None:
-    """Never over one of the inputs, which the next `merge` needs."""
-    if output is not None and output != Path("-"):
-        if output.exists() and any(map(output.samefile, inputs)):
-            raise InputError(f"{output}: merge needs this file as it is; give -o another name")
+@contextmanager
+def destination(output: Path | None, as_json: bool, ending: str) -> Iterator[BinaryIO]:
+    """The file, else standard output unless the data go there. `ending` names the format."""
+    if output not in (None, STANDARD_STREAM):
         with replacing(output) as stream:
-            stream.write(content)
-    elif not as_json:
-        if content.startswith(_ZIP) and sys.stdout.isatty():
-            raise InputError(f"{inputs[0]}: the result is not text; give -o OUT")
-        sys.stdout.buffer.write(content)
+            yield stream
+    elif as_json:
+        yield io.BytesIO()
+    elif ending.lower() in BINARY_ENDINGS and sys.stdout.isatty():
+        raise InputError(f"a {ending} file cannot be shown on a terminal; give -o OUT")
+    else:
+        yield sys.stdout.buffer
         sys.stdout.buffer.flush()
+
+
+def keep_inputs(output: Path | None, inputs: Sequence[Path]) -> None:
+    """A manuscript and its XLIFF are both needed for every later merge."""
+    if output is not None and output.exists() and any(map(output.samefile, inputs)):
+        raise InputError(f"{output}: merge needs this file as it is; give -o another name")
