@@ -1,7 +1,7 @@
 """Reading other people's XML: strictly, and without opening anything that it names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -38,14 +38,16 @@ def parse_xml(path: Path) -> etree._ElementTree:
     return root.getroottree()
 
 
-def iterate_xml(path: Path, tags: tuple[str, ...]) -> Iterator[etree._Element]:
+def iterate_xml(
+    path: Path, tags: tuple[str, ...], through: Callable[[BinaryIO], Any] = lambda stream: stream
+) -> Iterator[etree._Element]:
     """Each element with one of the tags (`{*}tu` is `tu` in any namespace), as it ends.
 
     It is emptied when the next is asked for, so the tags must not nest; its ancestors keep their attributes.
-    A fault late in the file is raised only when it is reached.
+    A fault late in the file is raised only when it is reached. `through` may put a filter before the parser.
     """
     with _reading(path) as stream:
-        events = etree.iterparse(stream, tag=tags, **_SAFE)
+        events = etree.iterparse(through(stream), tag=tags, **_SAFE)
         for _, element in events:
             yield element
             element.clear(keep_tail=True)
@@ -70,6 +72,8 @@ def _reading(path: Path) -> Iterator[BinaryIO]:
             yield stream
         except etree.XMLSyntaxError as error:
             raise _unreadable(path, error.lineno, error.msg) from error
+        except UnicodeDecodeError as error:
+            raise _unreadable(path, None, f"not {error.encoding} text") from error
 
 
 def _unreadable(path: Path, line: int | None, message: str) -> InputError:

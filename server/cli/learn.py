@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from server.cli.options import (
-    INPUT_FILE,
     echo_json,
     json_option,
     languages_option,
@@ -15,7 +14,7 @@ from server.cli.options import (
 )
 from server.cli.report_text import counted, one_line
 from server.settings import Settings
-from server.usecases.learn import Learned, learn_files
+from server.usecases.learn import Learned, Manner, learn_files
 from server.workspace import Workspace
 from tmx.exchange.languages import Languages
 from tmx.store.entry import Skip
@@ -28,53 +27,112 @@ _REASONS = {
     Skip.LOCKED: "locked",
     Skip.EMPTY: "empty",
     Skip.OTHER_LANGUAGES: "in other languages",
+    Skip.WRONG_LANGUAGE: "set aside as in the wrong language",
+    Skip.NOTHING_TO_MEASURE: "without a starting text",
 }
+_LISTED = 20
+_LISTED_CHARACTERS = 60
+_FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True, type=INPUT_FILE)
+@click.argument("files", metavar="FILE_OR_FOLDER...", nargs=-1, required=True, type=_FILE_OR_FOLDER)
 @languages_option
 @memory_option
+@click.option(
+    "--before",
+    metavar="ORIGINAL",
+    type=_FILE_OR_FOLDER,
+    help="The file as it was before editing, or a folder of them: its targets are the starting texts.",
+)
+@click.option("--no-teach", is_flag=True, help="Measure the editing, but teach the memory nothing.")
+@click.option("--any-language", is_flag=True, help="Keep pairs that seem to be in the wrong language.")
 @json_option
-def learn(files: tuple[Path, ...], languages: Languages | None, memory: str | None, as_json: bool) -> None:
+def learn(
+    files: tuple[Path, ...],
+    languages: Languages | None,
+    memory: str | None,
+    before: Path | None,
+    no_teach: bool,
+    any_language: bool,
+    as_json: bool,
+) -> None:
     """Store post-edited XLIFF or PO, TMX, or TSV or CSV with columns source, target and optionally mt."""
+    manner = Manner(before, not no_teach, any_language)
+    passed_over: list[str] = []
     with closing(Workspace(Settings.from_environment())) as workspace, progress_bar() as progress:
         # Into a log goes only the outcome, so that a failure is one line.
-        results = learn_files(workspace, files, languages, memory, progress if sys.stderr.isatty() else None)
+        shown = progress if sys.stderr.isatty() else None
+        results = learn_files(workspace, files, languages, memory, shown, manner, passed_over.append)
     if as_json:
         echo_json(
             {
-                "learned": sum(result.stored.added for result in results),
-                "skipped": _by_reason(sum((result.skipped for result in results), Counter())),
+                **_counts(results),
                 "files": [_as_data(result) for result in results],
+                "passed_over": [click.format_filename(reason) for reason in passed_over],
             }
         )
-    else:
-        for result in results:
-            click.echo(one_line(_as_sentence(result)))
+        return
+    for result in results:
+        click.echo(one_line(_as_sentence(result)))
+        _list_set_aside(result)
+    for reason in passed_over:
+        click.echo(one_line(f"Passed over {reason}"))
 
 
-def _by_reason(skipped: Counter[Skip]) -> dict[str, int]:
-    return {reason: skipped[reason] for reason in Skip}
+def _counts(results: list[Learned]) -> dict[str, object]:
+    skipped: Counter[Skip] = sum((result.skipped for result in results), Counter())
+    return {
+        "learned": sum(result.stored.added for result in results if result.stored.teaches),
+        "measured_only": sum(result.stored.added for result in results if not result.stored.teaches),
+        "skipped": {reason: skipped[reason] for reason in Skip},
+        "dropped_characters": sum(result.dropped_characters for result in results),
+    }
 
 
 def _as_data(result: Learned) -> dict[str, object]:
+    stored = result.stored
     return {
         "file": click.format_filename(result.path),
-        "pair": str(result.stored.memory.pair),
-        "memory": result.stored.memory.name,
-        "import": result.stored.id,
-        "learned": result.stored.added,
-        "skipped": _by_reason(result.skipped),
+        "pair": str(stored.memory.pair),
+        "memory": stored.memory.name,
+        "import": stored.id,
+        "pass": stored.hand_back and stored.hand_back.pass_number,
+        **_counts([result]),
+        "set_aside": [pair._asdict() for pair in result.set_aside],
     }
 
 
 def _as_sentence(result: Learned) -> str:
     stored = result.stored
-    sentence = f"{result.path}: learned {counted(stored.added, 'segment')}"
+    sentence = (
+        f"{result.path}: {'learned' if stored.teaches else 'measured'} {counted(stored.added, 'segment')}"
+    )
     if stored.id is not None:
-        sentence += f" into {stored.memory} as import {stored.id}"
+        sentence += (
+            f" {'into' if stored.teaches else 'without teaching'} {stored.memory} as import {stored.id}"
+        )
+    if stored.hand_back and stored.hand_back.pass_number > 1:
+        sentence += f" (pass {stored.hand_back.pass_number}, a revision)"
     skipped = [
         f"{result.skipped[reason]:,} {said}" for reason, said in _REASONS.items() if result.skipped[reason]
     ]
-    return f"{sentence}; skipped {', '.join(skipped)}" if skipped else sentence
+    if skipped:
+        sentence += f"; skipped {', '.join(skipped)}"
+    if result.dropped_characters:
+        sentence += f"; dropped {counted(result.dropped_characters, 'control character')}"
+    return sentence
+
+
+def _list_set_aside(result: Learned) -> None:
+    for place, *texts in result.set_aside[:_LISTED]:
+        source, target = (one_line(text) for text in texts)
+        click.echo(f"  {one_line(place)}: {_cut(source)} | {_cut(target)}")
+    if len(result.set_aside) > _LISTED:
+        click.echo(f"  and {len(result.set_aside) - _LISTED:,} more, which --json lists")
+    if result.set_aside:
+        click.echo("  To keep these, learn the file again with --any-language.")
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LISTED_CHARACTERS else text[: _LISTED_CHARACTERS - 1] + "…"

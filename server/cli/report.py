@@ -2,33 +2,103 @@ import json
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
-from typing import Any
+from pathlib import Path
+from typing import Any, get_args
 
 import click
 
 from lang.codes import Pair
-from server.cli.options import echo_json, json_option, memory_option, pair_option
+from server.cli.bill_layout import cell_text
+from server.cli.bill_output import ENDINGS, print_bill, save_bill, write_csv
+from server.cli.options import OUTPUT_FILE, echo_json, json_option, memory_option, pair_option
 from server.cli.report_text import counted, one_line, print_csv, print_table
 from server.settings import Settings
+from server.usecases.bill import Bands, Measure, bill_of
+from server.usecases.bill_finding import find_hand_back
 from server.usecases.memories import choose_memories
 from server.usecases.report import GROUPS, SEGMENT_FIELDS, segment_efforts, summarise
 from server.workspace import Workspace
 
+_BANDS = "0,10,25,50"
 _FIGURES = ("ter", "stored", "scored", "source_words", "edits", "reference_length", "seconds")
 
 
 @click.command()
+@click.argument("file", required=False)
 @click.option("--segments", "by_segment", is_flag=True, help="List each segment with its TER.")
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print the result as CSV.")
+@click.option("-o", "--output", type=OUTPUT_FILE, help="Write the bill to a .csv, .xlsx or .html file.")
+@click.option("--bands", metavar="LIMITS", help=f"The upper limits of the bill's bands.  [default: {_BANDS}]")
+@click.option(
+    "--band-by",
+    type=click.Choice(get_args(Measure), case_sensitive=False),
+    help="What they limit.  [default: ter]",
+)
+@click.option(
+    "--pass", "pass_number", type=click.IntRange(1), help="1 for the editor's bill, 2 for the reviser's."
+)
 @pair_option
 @memory_option
-def report(by_segment: bool, as_json: bool, as_csv: bool, pair: Pair | None, memory: str | None) -> None:
-    """Show how much was edited, by file, translator, model and week."""
+def report(
+    file: str | None,
+    by_segment: bool,
+    as_json: bool,
+    as_csv: bool,
+    output: Path | None,
+    bands: str | None,
+    band_by: Measure | None,
+    pass_number: int | None,
+    pair: Pair | None,
+    memory: str | None,
+) -> None:
+    """Show how much was edited, by file, translator, model and week, or give the bill for one FILE."""
     if as_json and as_csv:
         raise click.UsageError("choose either --json or --csv")
+    if output and output.suffix.lower() not in ENDINGS:
+        raise click.UsageError(f"{output}: a bill ends in {', '.join(ENDINGS)}")
+    if file is not None:
+        bill = _bill(file, Bands.parse(bands or _BANDS, band_by or "ter"), pass_number, pair, memory)
+        if output:
+            save_bill(bill, output)
+        _show_bill(bill, by_segment, as_json, as_csv)
+    elif output or bands or band_by or pass_number:
+        raise click.UsageError(
+            "-o, --bands, --band-by and --pass are for one file's bill: tashih report FILE"
+        )
+    else:
+        _show_all(by_segment, as_json, as_csv, pair, memory)
+
+
+def _bill(
+    file: str, bands: Bands, number: int | None, pair: Pair | None, memory: str | None
+) -> dict[str, Any]:
+    with closing(Workspace(Settings.from_environment())) as workspace:
+        found = find_hand_back(workspace.store, file, pair, memory, number)
+        bill = bill_of(workspace.store, found.file, found.hand_back, bands)
+    if found.is_stale:
+        click.echo(
+            one_line(f"{file} is not as it was handed back; `tashih learn` updates its bill."), err=True
+        )
+    if len(found.passes) > 1 and number is None:
+        click.echo(f"This is pass {bill['pass']} of {found.passes[-1]}; --pass gives another.", err=True)
+    return bill
+
+
+def _show_bill(bill: dict[str, Any], by_segment: bool, as_json: bool, as_csv: bool) -> None:
+    if as_json:
+        echo_json(bill)
+    elif as_csv:
+        write_csv(bill)
+    else:
+        if by_segment:
+            _print_segments(bill["segments"])
+        print_bill(bill)
+
+
+def _show_all(by_segment: bool, as_json: bool, as_csv: bool, pair: Pair | None, memory: str | None) -> None:
     with closing(Workspace(Settings.from_environment())) as workspace:
         memories = choose_memories(workspace, pair, memory)
         summary = summarise(workspace, memories)
@@ -64,12 +134,12 @@ def _stream_json(summary: dict[str, Any], segments: Iterator[dict[str, Any]]) ->
     sys.stdout.write("]}\n")
 
 
-def _print_segments(segments: Iterator[dict[str, Any]]) -> None:
+def _print_segments(segments: Iterable[dict[str, Any]]) -> None:
     """One text under the other, where the eye can compare them."""
     width = max(shutil.get_terminal_size((120, 0)).columns, 40)
     print("  TER")
     for segment in segments:
-        ter = _rate(segment["ter"])
+        ter = cell_text(segment["ter"])
         for label in ("source", "mt", "target"):
             if segment[label] is not None:
                 lead = f"{ter:>5}  {label:<8}"
@@ -86,7 +156,7 @@ def _print_summary(summary: dict[str, Any]) -> None:
                 by,
                 "" if by == "all" else name or "(none)",
                 *(f"{row[n]:,}" for n in ("stored", "scored", "edits")),
-                _rate(row["ter"]),
+                cell_text(row["ter"]),
             )
             for by, name, row in section
         ]
@@ -95,7 +165,3 @@ def _print_summary(summary: dict[str, Any]) -> None:
     print_table(("By", "Name", "Segments", "Scored", "Edits", "TER"), sections, text_columns=2)
     if unscored := summary["stored"] - summary["scored"]:
         click.echo(f"No starting text, and so no TER, is known for {counted(unscored, 'segment')}.")
-
-
-def _rate(ter: float | None) -> str:
-    return "-" if ter is None else f"{ter:.1f}"

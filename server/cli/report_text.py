@@ -4,6 +4,7 @@ import csv
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from typing import TextIO
 
 from rich import box
 from rich.console import Console
@@ -11,12 +12,18 @@ from rich.table import Table
 from rich.text import Text
 
 # Controls, and the marks that reorder the rest of a line.
-_UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = re.compile(
+    "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 
 
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
 def one_line(text: object) -> str:
-    return _UNPRINTABLE.sub("\ufffd", " ".join(str(text).split()))
+    return printable(" ".join(str(text).split()))
 
 
 def counted(count: int, noun: str) -> str:
@@ -37,13 +44,15 @@ def print_table(
     Console().print(table)
 
 
-def print_csv(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    print(",".join(headings))
-    writer = csv.writer(sys.stdout, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+def print_csv(
+    headings: Sequence[str], rows: Iterable[Iterable[object]], stream: TextIO | None = None
+) -> None:
+    print(",".join(headings), file=stream)
+    writer = csv.writer(stream or sys.stdout, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     writer.writerows(map(_inert, row) for row in rows)
 
 
 def _inert(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
-    return ("'" if _FORMULA.match(cell) else "") + _UNPRINTABLE.sub("\ufffd", cell)
+    return ("'" if _FORMULA.match(cell) else "") + printable(cell)

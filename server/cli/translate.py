@@ -1,10 +1,10 @@
 import io
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, get_args
 
 import click
 
@@ -23,17 +23,25 @@ from server.cli.options import (
 )
 from server.models import COMMAND_BATCH_SCALE, Models
 from server.settings import Settings
-from server.usecases.translate import Offer
-from server.usecases.translate_document import FileJob, translate_document
+from server.usecases.starting_texts import Replace
+from server.usecases.translate_document import FileJob, Translated, translate_document
 from server.workspace import Workspace
 from tmx.atomic import replacing
-from tmx.documents.document import Document, Unit
-from tmx.documents.reading import open_document
+from tmx.documents.document import Document, Status
+from tmx.documents.reading import BINARY_ENDINGS, open_document
 from tmx.documents.text import TextDocument, decode_text
 from tmx.exchange.languages import Languages, languages_of
 
 _STANDARD_STREAM = Path("-")
 _STANDARD_INPUT = "standard input"
+_LEFT = {
+    Status.LOCKED: "locked or without text",
+    Status.DRAFT: "in draft",
+    Status.UNMARKED: "filled but unmarked",
+    Status.REJECTED: "rejected",
+    Status.CONFIRMED: "confirmed",
+    Status.REVIEWED: "reviewed",
+}
 
 
 @click.command()
@@ -54,6 +62,12 @@ _STANDARD_INPUT = "standard input"
     help="How many translations the search keeps.",
 )
 @click.option("--plain", is_flag=True, help="The base model alone: no memory, gate or language model.")
+@click.option(
+    "--replace",
+    type=click.Choice(get_args(Replace), case_sensitive=False),
+    help="Also redo another engine's unconfirmed output (mt), or all drafts that nobody has edited.",
+)
+@click.option("--no-notes", is_flag=True, help="Leave none of Tashih's alt-trans or notes in the file.")
 @json_option
 def translate(
     source: Path,
@@ -65,17 +79,22 @@ def translate(
     gate: str,
     beam: int,
     plain: bool,
+    replace: Replace | None,
+    no_notes: bool,
     as_json: bool,
 ) -> None:
-    """Fill the empty segments of an XLIFF or PO file, or translate text line by line.
+    """Fill the empty segments of an XLIFF or PO file, or translate DOCX, Markdown or text.
 
-    IN may be - for text on standard input.
+    IN may be - for text on standard input, one segment a line.
     """
-    document = _read(source)
+    is_printed = output in (None, _STANDARD_STREAM) and not as_json
+    if is_printed and source.suffix.lower() in BINARY_ENDINGS and sys.stdout.isatty():
+        raise click.UsageError(f"{source} cannot be shown on a terminal; give -o OUT")
+    document = _read(source, languages)
     languages = languages_of(
         document, _STANDARD_INPUT if source == _STANDARD_STREAM else str(source), languages
     )
-    job = FileJob(document, source.name, languages, memory, plain)
+    job = FileJob(document, source.name, languages, memory, plain, replace, not no_notes)
     settings = Settings.from_environment()
     search = SearchSettings(beam, batch_scale=COMMAND_BATCH_SCALE)
     fusion = None if plain else FusionSettings(gate, lm)
@@ -85,23 +104,19 @@ def translate(
         closing(Workspace(settings)) as workspace,
         closing(Models(settings, model, progress, search, fusion)) as models,
     ):
-        filled = translate_document(
+        translated = translate_document(
             workspace,
             models,
             job,
             deliver=lambda content: (stream.write(content), stream.flush()),
             progress=lambda done, total: progress("", done, total),
         )
-    _report(filled, len(document.units), _model_of(filled) or models.name(languages.pair), as_json)
+    _report(translated, as_json)
 
 
-def _model_of(filled: Sequence[tuple[Unit, Offer]]) -> str:
-    return next((offer.suggestion.engine for _, offer in filled if offer.suggestion.engine), "")
-
-
-def _read(source: Path) -> Document:
+def _read(source: Path, languages: Languages | None) -> Document:
     if source != _STANDARD_STREAM:
-        return open_document(source)
+        return open_document(source, languages)
     return TextDocument(decode_text(sys.stdin.buffer.read(), _STANDARD_INPUT))
 
 
@@ -114,9 +129,11 @@ def _destination(output: Path | None, as_json: bool) -> Iterator[BinaryIO]:
         yield io.BytesIO() if as_json else sys.stdout.buffer
 
 
-def _report(filled: Sequence[tuple[Unit, Offer]], total: int, model: str, as_json: bool) -> None:
+def _report(translated: Translated, as_json: bool) -> None:
+    filled, left = translated.filled, translated.left
     origins = Counter(offer.suggestion.origin for _, offer in filled)
-    counts = {origin: origins[origin] for origin in ("mt", "memory", "copy")} | {"left": total - len(filled)}
+    counts = {origin: origins[origin] for origin in ("mt", "memory", "copy")} | {"left": left.total()}
+    replaced = sum(unit.status is not Status.EMPTY for unit, _ in filled)
     if as_json:
         segments = [
             {
@@ -128,10 +145,13 @@ def _report(filled: Sequence[tuple[Unit, Offer]], total: int, model: str, as_jso
             }
             for unit, offer in filled
         ]
-        echo_json({"model": model, "counts": counts, "segments": segments})
+        by_reason = {"replaced": replaced, "left": {status: left[status] for status in _LEFT}}
+        echo_json({"model": translated.model, "counts": counts, **by_reason, "segments": segments})
         return
     for unit, offer in filled:
         for warning in offer.warnings:
             click.echo(f"Segment {unit.place}: {warning}", err=True)
     summary = "{mt} translated, {memory} from the memory, {copy} copied, {left} left as they were"
-    click.echo(summary.format_map(counts), err=True)
+    if reasons := [f"{left[status]} {said}" for status, said in _LEFT.items() if left[status]]:
+        summary += f" ({', '.join(reasons)})"
+    click.echo(summary.format_map(counts) + (f"; {replaced} replaced" if replaced else ""), err=True)

@@ -2,15 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from tmx.documents.document import Status, Unit
 from tmx.segment import Segment
 from tmx.store.database import Store, chunks
-from tmx.store.entry import folded
+from tmx.store.entry import folded, source_key
 from tmx.store.memories import Memory
-from tmx.store.suggestions import History, histories
+from tmx.store.suggestions import histories
 
 _MOST_PIECES = 4
 _PIECE = re.compile(r"[^.!?:;…]+[.!?:;…\"'”’)]*|[.!?:;…]+")
@@ -18,14 +18,15 @@ _PIECE = re.compile(r"[^.!?:;…]+[.!?:;…\"'”’)]*|[.!?:;…]+")
 
 
 def recut_suggestions(
-    store: Store, memory: Memory, units: Sequence[Unit], found: Sequence[History]
+    store: Store, memory: Memory, units: Sequence[Unit], startless: Iterable[int], before: Sequence[Unit]
 ) -> set[int]:
-    """The indexes of unmarked units whose target is part of a suggestion, or made of whole ones."""
+    """Those that are unmarked, with a target that is part of a starting text, or made of whole ones."""
     suspects = {
-        index: _unspaced(folded(unit.target))
-        for index, (unit, history) in enumerate(zip(units, found, strict=True))
-        if unit.status is Status.UNMARKED and unit.target and not (unit.shown or history.latest)
+        index: _unspaced(folded(target))
+        for index in startless
+        if units[index].status is Status.UNMARKED and (target := units[index].target)
     }
+    originals = {source_key(unit.source): folded(unit.target) for unit in before if suspects and unit.target}
     shown: defaultdict[int, set[str]] = defaultdict(set)
     stretches = (
         (source, touched)
@@ -34,8 +35,12 @@ def recut_suggestions(
     )
     for chunk in chunks(stretches):
         sources = [Segment((source,)) for source, _ in chunk]
-        for (_, touched), history in zip(chunk, histories(store, memory, sources), strict=True):
-            for text in (*history.by_text, *history.elsewhere):
+        for source, (_, touched), history in zip(
+            sources, chunk, histories(store, memory, sources), strict=True
+        ):
+            for text in filter(
+                None, (*history.by_text, *history.elsewhere, originals.get(source_key(source)))
+            ):
                 for index in touched:
                     shown[index].add(_unspaced(text))
     return {index for index, texts in shown.items() if _comes_from(suspects[index], texts)}

@@ -1,17 +1,23 @@
 """Pre-translating a file."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
+from typing import cast
+from uuid import uuid4
 
 from server.models import Models
 from server.system import System
+from server.usecases.starting_texts import Replace, is_replaceable, to_record
 from server.usecases.systems import system_of
-from server.usecases.translate import Offer, Recalled, SegmentRequest, recall, record_offers, suggest
+from server.usecases.translate import Offer, Recalled, SegmentRequest, recall, suggest
 from server.workspace import Workspace
-from tmx.documents.document import Document, Status, Unit
-from tmx.documents.placeholders import keeps_placeholders, placeholders_as_tags, placeholders_as_text
+from tmx.documents.document import BilingualDocument, Document, Status, Unit
+from tmx.documents.identity import file_key
 from tmx.exchange.languages import Languages
-from tmx.store.memories import resolve_memory
+from tmx.store.memories import Memory, resolve_memory
+from tmx.store.suggestions import Shown, Start, record_suggestions, starts_in_file
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,17 @@ class FileJob:
     memory_name: str | None = None
     plain: bool = False
     """The base model alone, without the memory."""
+    replace: Replace | None = None
+    """Which targets to redo, beside filling the empty segments."""
+    notes: bool = True
+    """Whether the file keeps each suggestion and its warnings."""
+
+
+@dataclass(frozen=True)
+class Translated:
+    model: str
+    filled: list[tuple[Unit, Offer]]
+    left: Counter[Status]
 
 
 def translate_document(
@@ -30,43 +47,67 @@ def translate_document(
     job: FileJob,
     deliver: Callable[[bytes], object],
     progress: Callable[[int, int], object] = lambda done, total: None,
-) -> list[tuple[Unit, Offer]]:
-    """Fill the empty segments and deliver the file. What was shown is recorded only if that succeeds."""
+) -> Translated:
+    """Fill the segments and deliver the file. The starting texts are recorded only if that succeeds."""
     document, pair = job.document, job.languages.pair
     comes_back = document.is_bilingual
     memory = resolve_memory(workspace.store, pair, job.memory_name) if comes_back or not job.plain else None
-    units = [unit for unit in document.units if unit.status is Status.EMPTY]
+    key = file_key(document.units) if comes_back else None
+    recorded = starts_in_file(workspace.store, memory, key, document.units) if memory and key else repeat(())
+    units, left = [], []
+    for unit, starts in zip(document.units, recorded, strict=False):
+        if unit.status is Status.EMPTY or (job.replace and is_replaceable(unit, starts, job.replace)):
+            units.append(unit)
+        else:
+            left.append((unit, starts))
+    model, offers = _offers(workspace, models, None if job.plain else memory, job, units, progress)
+    if comes_back and not job.notes:
+        cast(BilingualDocument, document).without_notes()
+    for unit, offer in zip(units, offers, strict=True):
+        suggestion = offer.suggestion
+        document.fill(
+            unit, replace(suggestion, notes=tuple(offer.warnings)) if offer.warnings else suggestion
+        )
+    deliver(document.to_bytes(job.languages.target))
+    filled = list(zip(units, offers, strict=True))
+    if memory and comes_back:
+        record_suggestions(workspace.store, memory, _starting_texts(job, filled, left), key)
+    return Translated(model, filled, Counter(unit.status for unit, _ in left))
+
+
+def _offers(
+    workspace: Workspace,
+    models: Models,
+    memory: Memory | None,
+    job: FileJob,
+    units: Sequence[Unit],
+    progress: Callable[[int, int], object],
+) -> tuple[str, list[Offer]]:
+    """With the name of the model."""
+    free_tags, from_program = not job.document.is_bilingual, job.document.has_placeholders
     requests = [
         SegmentRequest(
-            unit.source, document=unit.document or job.name, place=unit.place, free_tags=not comes_back
+            unit.source,
+            document=unit.document or job.name,
+            place=unit.place,
+            free_tags=free_tags,
+            from_program=from_program,
         )
         for unit in units
     ]
-    if memory and not job.plain:
-        system, recalled = system_of(workspace, models, memory), recall(workspace, memory, requests)
+    if memory:
+        system = system_of(workspace, models, memory)
+        recalled = recall(workspace, memory, requests, similar_always=False)
     else:
-        system, recalled = System(models, pair), [Recalled()] * len(units)
-    offers = suggest(system, requests, recalled, progress)
-    if document.has_placeholders:
-        _mend_placeholders(system, requests, offers)
-    for unit, offer in zip(units, offers, strict=True):
-        document.fill(unit, offer.suggestion)
-    deliver(document.to_bytes(job.languages.target))
-    if memory and comes_back:
-        record_offers(workspace, memory, requests, offers)
-    return list(zip(units, offers, strict=True))
+        system, recalled = System(models, job.languages.pair), [Recalled()] * len(units)
+    return system.name, suggest(system, requests, recalled, progress)
 
 
-def _mend_placeholders(system: System, requests: list[SegmentRequest], offers: list[Offer]) -> None:
-    """The model does best when it reads them as text, so they become tags only where it spoils one."""
-    spoiled = [
-        index
-        for index, (request, offer) in enumerate(zip(requests, offers, strict=True))
-        if offer.suggestion.origin == "mt" and not keeps_placeholders(request.source, offer.suggestion.target)
-    ]
-    again = [SegmentRequest(placeholders_as_tags(requests[index].source)) for index in spoiled]
-    for index, offer in zip(spoiled, suggest(system, again, [Recalled()] * len(again)), strict=True):
-        mended = replace(offer.suggestion, target=placeholders_as_text(offer.suggestion.target))
-        offers[index] = Offer(
-            mended, [*offer.warnings, "The placeholders were put back; check their places."]
-        )
+def _starting_texts(
+    job: FileJob, filled: Iterable[tuple[Unit, Offer]], left: Iterable[tuple[Unit, Sequence[Start]]]
+) -> Iterator[Shown]:
+    for unit, offer in filled:
+        yield Shown(offer.id, unit.source, offer.suggestion, unit.document or job.name, unit.place)
+    for unit, recorded in left:
+        if found := to_record(unit, recorded, is_finished=not job.notes):
+            yield Shown(str(uuid4()), unit.source, found, unit.document or job.name, unit.place, unit.status)

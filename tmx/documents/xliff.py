@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from tmx.documents.document import Document
+from tmx.documents.document import BilingualDocument
 from tmx.documents.xliff1 import Xliff1Document
 from tmx.documents.xliff2 import Xliff2Document
 from tmx.documents.xml_file import XmlFile, local_name
 
 
-def read_xliff(path: Path) -> Document:
+def read_xliff(path: Path) -> BilingualDocument:
     xml = XmlFile(path)
     if local_name(xml.root) != "xliff":
         raise xml.error(xml.root, f"not XLIFF: the root element is <{local_name(xml.root)}>")

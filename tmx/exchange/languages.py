@@ -8,6 +8,10 @@ from tmx.documents.document import Document
 from tmx.errors import InputError
 
 
+class OtherLanguages(InputError):
+    """A file that is not in the pair which the user has asked for."""
+
+
 class Languages(NamedTuple):
     """Two full tags, such as `tr-TR` and `en-GB`."""
 
@@ -53,7 +57,7 @@ def languages_of(document: Document, name: str, wanted: Languages | None) -> Lan
     if wanted:
         found = Languages(source or wanted.source, target or wanted.target)
         if not all(map(fits, found, wanted.pair)):
-            raise InputError(f"{name}: the file is {stated}, not {wanted.pair}")
+            raise OtherLanguages(f"{name}: the file is {stated}, not {wanted.pair}")
         return found
     source = source or document.assumed_source_lang
     if not (source and target):

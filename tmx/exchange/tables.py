@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from tmx.documents.document import Suggestion
 from tmx.errors import InputError
+from tmx.exchange.controls import CONTROLS
 from tmx.exchange.delimited import DelimitedFile, QuotingSign, is_spreadsheet, quoting_sign
 from tmx.exchange.languages import Languages
 from tmx.segment import Segment
@@ -28,20 +29,25 @@ class TableFile:
         if header is None:
             raise InputError(f"{path}: no header row with the columns source and target")
         self._header = self._file.settled(header)
-        self.size = sum(1 for _ in self._file.rows(self._header))
+        self.size = self.dropped_characters = 0
+        for _line, cells in self._file.rows(self._header):
+            self.size += 1
+            self.dropped_characters += len(CONTROLS.findall("".join(cells)))
 
     def __iter__(self) -> Iterator[Entry | Skip]:
+        return (verdict for _, verdict in self.with_places())
+
+    def with_places(self) -> Iterator[tuple[str, Entry | Skip]]:
         columns = self._columns(self._header.names)
-        for _line, cells in self._file.rows(self._header):
+        for line, cells in self._file.rows(self._header):
+            if self.dropped_characters:
+                cells = [CONTROLS.sub("", cell) for cell in cells]
             cells += [""] * (self._header.width - len(cells))
             source, target = Segment.parse(cells[columns[0]]), Segment.parse(cells[columns[1]])
             mt = cells[columns[2]] if len(columns) > 2 else ""
             start = Suggestion(Segment.parse(mt), "mt") if mt.strip() else None
-            yield (
-                Entry(source, target, *self._languages, start)
-                if folded(source) and folded(target)
-                else Skip.EMPTY
-            )
+            has_text = folded(source) and folded(target)
+            yield f"line {line}", Entry(source, target, *self._languages, start) if has_text else Skip.EMPTY
 
     def _columns(self, header: Sequence[str]) -> list[int]:
         """Of the source, the target and perhaps the mt. Empty if the row is no header."""

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from lxml import etree
 
 from lang.codes import Pair, language_key, regional_key
 from tmx.errors import InputError
-from tmx.exchange.languages import Languages, fits, key_if_known
+from tmx.exchange.controls import WithoutControls
+from tmx.exchange.languages import Languages, OtherLanguages, fits, key_if_known
 from tmx.exchange.tmx_markup import XML_LANG, name_of
 from tmx.exchange.tmx_properties import apply_own_properties, is_unedited_mt, last_change, read_properties
 from tmx.exchange.tmx_segments import SegmentReader
@@ -32,23 +34,33 @@ class TmxFile:
         self._combinations: set[frozenset[str]] = set()
         self.size = 0
         self._survey()
+        self.dropped_characters = self._filter.dropped
         self.pair = self._check(wanted.pair) if wanted else self._only_pair()
 
     def __iter__(self) -> Iterator[Entry | Skip]:
-        for unit in iterate_xml(self._path, ("{*}tu",)):
+        return (verdict for _, verdict in self.with_places())
+
+    def with_places(self) -> Iterator[tuple[str, Entry | Skip]]:
+        # Not by line: old tools write a whole memory on one.
+        for number, unit in enumerate(iterate_xml(self._path, ("{*}tu",), WithoutControls), 1):
+            place = f"unit {number}"
             variants = [(_language(variant), variant) for variant in unit.iterchildren("{*}tuv")]
             source_tag = self._wanted.source if self._wanted else ""
             sources = _choose(variants, self.pair.source, source_tag, self._source_language(unit))
             targets = _choose(variants, self.pair.target, self._wanted.target if self._wanted else "")
             if not (sources and targets):
-                yield Skip.OTHER_LANGUAGES if len(variants) > 1 else Skip.EMPTY
+                yield place, Skip.OTHER_LANGUAGES if len(variants) > 1 else Skip.EMPTY
                 continue
             # Of several regions' translations the first is to be the current one.
             for target in reversed(targets):
-                yield self._entry(unit, sources[0], target)
+                yield place, self._entry(unit, sources[0], target)
+
+    def _filtered(self, stream: BinaryIO) -> WithoutControls:
+        self._filter = WithoutControls(stream)
+        return self._filter
 
     def _survey(self) -> None:
-        for element in iterate_xml(self._path, ("{*}header", "{*}tu")):
+        for element in iterate_xml(self._path, ("{*}header", "{*}tu"), self._filtered):
             if name_of(element) == "header":
                 if name_of(element.getroottree().getroot()) == "tmx":
                     self._header = {str(key): str(value) for key, value in element.items()} or {"srclang": ""}
@@ -64,7 +76,7 @@ class TmxFile:
     def _check(self, pair: Pair) -> Pair:
         has_pair = (all(any(fits(tag, side) for tag in tags) for side in pair) for tags in self._combinations)
         if self._tags and not any(has_pair):
-            raise InputError(f"{self._path}: no unit is in {pair}; the file has {self._listed()}")
+            raise OtherLanguages(f"{self._path}: no unit is in {pair}; the file has {self._listed()}")
         return pair
 
     def _only_pair(self) -> Pair:

@@ -52,6 +52,8 @@ class Skip(StrEnum):
     LOCKED = "locked"
     EMPTY = "empty"
     OTHER_LANGUAGES = "other_languages"
+    WRONG_LANGUAGE = "wrong_language"
+    NOTHING_TO_MEASURE = "nothing_to_measure"
 
 
 def folded(segment: Segment) -> str:

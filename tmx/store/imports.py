@@ -10,6 +10,7 @@ from sqlalchemy import delete, insert, select, update
 from tmx.errors import StorageError
 from tmx.store.database import CHUNK_ROWS, Store, chunks
 from tmx.store.entry import Entry, source_key
+from tmx.store.hand_backs import HandBack, add_returned, returned_columns
 from tmx.store.log import add_batch
 from tmx.store.memories import Memory, id_for_writing, id_of, raise_revision
 from tmx.store.novelty import Provenance, Slot, Translations, outranks
@@ -23,6 +24,10 @@ class Import:
 
     memory: Memory
     file_name: str
+    teaches: bool = True
+    remeasures: bool = False
+    """Whether a known translation is new with another starting text, which the user has named."""
+    hand_back: HandBack | None = None
     id: int | None = None
     """None where the file added nothing."""
     offered: int = 0
@@ -43,6 +48,28 @@ class Staging:
             file.offered += len(chunk)
             self._write(file, self._new_among(file, chunk, provenance))
 
+    def begin(self, file: Import) -> int:
+        """Give the file its id and store its hand-back, as its first new entry does too."""
+        if file.id is not None:
+            return file.id
+        hand_back = file.hand_back
+        with self._store.writing() as connection:
+            memory_id = id_for_writing(connection, file.memory)
+            file.id = add_batch(
+                connection,
+                memory_id,
+                file_name=file.file_name,
+                teaches=file.teaches,
+                file_key=hand_back and hand_back.file_key,
+                pass_number=hand_back and hand_back.pass_number,
+            )
+        self._batches.append((memory_id, file.id))
+        for chunk in chunks(enumerate(hand_back.segments if hand_back else ())):
+            rows = [{"position": position, **returned_columns(segment)} for position, segment in chunk]
+            with self._store.writing() as connection:
+                add_returned(connection, file.id, rows)
+        return file.id
+
     def publish(self) -> None:
         reverts: dict[int, tuple[Import, list[Entry]]] = {}
         for file, entry in self._reverts.values():
@@ -58,7 +85,7 @@ class Staging:
     def _new_among(self, file: Import, chunk: list[Entry], provenance: Provenance) -> list[Entry]:
         keys = [source_key(entry.source) for entry in chunk]
         occurrences = Counter(keys)
-        known = self._translations(file.memory, list(occurrences))
+        known = self._translations(file, list(occurrences))
         new = []
         for key, entry in zip(keys, chunk, strict=True):
             if key not in known and occurrences[key] == 1:
@@ -67,16 +94,20 @@ class Staging:
             slot = file.memory, key, provenance.slot(entry)
             if slot in self._reverts and outranks(entry, self._reverts[slot][1]):
                 del self._reverts[slot]
-            if not known[key].has(entry, provenance):
+            if not known[key].has(entry, provenance, file.remeasures):
                 known[key].add(entry)
                 new.append(entry)
             elif known[key].is_reverted_by(entry, provenance):
                 self._reverts.setdefault(slot, (file, entry))
         return new
 
-    def _translations(self, memory: Memory, keys: list[int]) -> defaultdict[int, Translations]:
+    def _translations(self, file: Import, keys: list[int]) -> defaultdict[int, Translations]:
         """Staged entries included: only one import runs at a time, so they are ours."""
-        query = select(entries).where(entries.c.memory_id == id_of(memory), entries.c.source_key.in_(keys))
+        query = select(entries).where(
+            entries.c.memory_id == id_of(file.memory), entries.c.source_key.in_(keys)
+        )
+        if file.teaches:
+            query = query.join(batches).where(batches.c.teaches)
         found: defaultdict[int, Translations] = defaultdict(Translations)
         with self._store.reading() as connection:
             for row in connection.execute(query.order_by(entries.c.source_key, entries.c.id)).mappings():
@@ -89,12 +120,10 @@ class Staging:
         for entry in new:
             self._score(entry)
         rows = [entry_columns(entry) for entry in new]
+        batch_id = self.begin(file)
         with self._store.writing() as connection:
             memory_id = id_for_writing(connection, file.memory)
-            if file.id is None:
-                file.id = add_batch(connection, memory_id, file_name=file.file_name)
-                self._batches.append((memory_id, file.id))
-            connection.execute(insert(entries).values(memory_id=memory_id, batch_id=file.id), rows)
+            connection.execute(insert(entries).values(memory_id=memory_id, batch_id=batch_id), rows)
         file.added += len(new)
 
 

@@ -47,12 +47,8 @@ def append_edits(store: Store, memory: Memory, edits: Sequence[SentEdit]) -> lis
     return [efforts[edit.id] for edit in edits]
 
 
-def add_batch(
-    connection: Connection, memory_id: int, revision: int | None = None, file_name: str | None = None
-) -> int:
-    added = insert(batches).values(
-        memory_id=memory_id, revision=revision, file_name=file_name, stored_at=datetime.now(UTC)
-    )
+def add_batch(connection: Connection, memory_id: int, **columns: object) -> int:
+    added = insert(batches).values(memory_id=memory_id, stored_at=datetime.now(UTC), **columns)
     return connection.execute(added.returning(batches.c.id)).scalar_one()
 
 

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     ColumnElement,
@@ -83,7 +83,11 @@ def stored_memories(store: Store, pair: Pair | None = None, name: str | None = N
     if name is not None:
         query = query.where(memories.c.name == _normal(name))
     with store.reading() as connection:
-        return [Memory(Pair(row.source_lang, row.target_lang), row.name) for row in connection.execute(query)]
+        return list(map(memory_of, connection.execute(query)))
+
+
+def memory_of(row: Any) -> Memory:
+    return Memory(Pair(row.source_lang, row.target_lang), row.name)
 
 
 def resolve_memory(store: Store, pair: Pair, name: str | None) -> Memory:

@@ -40,12 +40,13 @@ class Translations:
             for date in {None, entry.edited_at}:
                 self._by_text[slot, text, date].append(entry)
 
-    def has(self, entry: Entry, provenance: Provenance) -> bool:
+    def has(self, entry: Entry, provenance: Provenance, with_start: bool = False) -> bool:
         verbatim = provenance is Provenance.MEMORY_FILE
         key = provenance.slot(entry), entry.target.text, entry.edited_at if verbatim else None
         return any(
             stored.reviewed >= entry.reviewed
             and _layout(stored.target) == _layout(entry.target)
+            and (not with_start or _start_text(entry) in (None, _start_text(stored)))
             and (not verbatim or _says_all(stored, entry))
             for stored in self._by_text.get(key, ())
         )
@@ -67,6 +68,10 @@ def _layout(segment: Segment) -> list[str | None]:
     return [part if isinstance(part, str) else None for part in segment.parts]
 
 
+def _start_text(entry: Entry) -> str | None:
+    return entry.start.target.text if entry.start else None
+
+
 def _says_all(stored: Entry, entry: Entry) -> bool:
     return all(not new or new == old for new, old in zip(_facts(entry), _facts(stored), strict=True))
 
@@ -78,7 +83,7 @@ def _facts(entry: Entry) -> tuple[object, ...]:
         entry.source.text,
         [tag.code for tag in entry.source.tags + entry.target.tags if tag.code],
         [tag.lower() for tag in (entry.source_tag, entry.target_tag) if "-" in tag],
-        entry.start and entry.start.target.text,
+        _start_text(entry),
         entry.author,
         entry.document,
         annotations,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
 
-from sqlalchemy import Date, func, select
+from sqlalchemy import ColumnElement, Date, case, exists, func, select
 
 from tmx.store.database import CHUNK_ROWS, Store
 from tmx.store.entry import Entry
@@ -49,9 +49,32 @@ class ImportSummary(NamedTuple):
     file: str
     stored_at: datetime
     segments: int
+    teaches: bool
 
 
 _FILE = func.coalesce(func.nullif(entries.c.document, ""), batches.c.file_name).label("file")
+
+
+def _counted(memory: Memory) -> ColumnElement[bool]:
+    """The entries of a memory, without those that another repeats or replaces within one pass over a file."""
+    last_of_each_pass = (
+        select(func.max(entries.c.id))
+        .select_from(visible_entries)
+        .where(batches.c.memory_id == id_of(memory), batches.c.file_key.is_not(None))
+        .group_by(batches.c.file_key, batches.c.pass_number, entries.c.place, entries.c.source_key)
+        .correlate(None)
+    )
+    twin, its_batch = entries.alias(), batches.alias()
+    taught_since = exists().where(
+        *(twin.c[name] == entries.c[name] for name in ("memory_id", "source_key", "start", "target")),
+        its_batch.c.id == twin.c.batch_id,
+        its_batch.c.teaches,
+        its_batch.c.revision > batches.c.revision,
+    )
+    return (batches.c.memory_id == id_of(memory)) & case(
+        (batches.c.file_key.is_not(None), entries.c.id.in_(last_of_each_pass)),
+        else_=batches.c.teaches | ~taught_since,
+    )
 
 
 def totals_by_work(store: Store, memory: Memory) -> Iterator[tuple[Work, Totals]]:
@@ -62,7 +85,7 @@ def totals_by_work(store: Store, memory: Memory) -> Iterator[tuple[Work, Totals]
         select(*work, func.count(), func.count(entries.c.ter_edits))
         .add_columns(*(func.coalesce(func.sum(count), 0) for count in counts), func.sum(entries.c.seconds))
         .select_from(visible_entries)
-        .where(batches.c.memory_id == id_of(memory))
+        .where(_counted(memory))
         .group_by(*work)
     )
     with store.reading() as connection:
@@ -72,7 +95,7 @@ def totals_by_work(store: Store, memory: Memory) -> Iterator[tuple[Work, Totals]
 
 def entries_with_files(store: Store, memory: Memory) -> Iterator[tuple[Entry, str | None]]:
     """Streamed, in the order in which they were stored."""
-    query = select(entries, _FILE).select_from(visible_entries).where(batches.c.memory_id == id_of(memory))
+    query = select(entries, _FILE).select_from(visible_entries).where(_counted(memory))
     with store.reading() as connection:
         streamed = query.order_by(entries.c.id).execution_options(yield_per=CHUNK_ROWS)
         for row in connection.execute(streamed).mappings():
@@ -88,7 +111,7 @@ def count_entries(store: Store, memory: Memory) -> int:
 def imports_of(store: Store, memory: Memory) -> list[ImportSummary]:
     size = select(func.count()).where(entries.c.batch_id == batches.c.id).scalar_subquery()
     query = (
-        select(batches.c.id, batches.c.file_name, batches.c.stored_at, size)
+        select(batches.c.id, batches.c.file_name, batches.c.stored_at, size, batches.c.teaches)
         .where(batches.c.memory_id == id_of(memory))
         .where(batches.c.file_name.is_not(None), batches.c.revision.is_not(None))
         .order_by(batches.c.id)

@@ -1,6 +1,5 @@
 """`tashih translate` with the real t5-small, as an editor and an admin run it."""
 
-import io
 import json
 import os
 import re
@@ -13,11 +12,13 @@ from pathlib import Path
 import pytest
 from lxml import etree
 
-from server.cli.main import main
 from tests.conftest import ROOT
+from tests.jobs import write
 from tests.xliff_checks import schemas
 from tmx.documents.document import Status
 from tmx.documents.reading import open_document
+
+pytest_plugins = ["tests.commands"]
 
 HOUSE, HOUSE_MT, HOUSE_EDITED = "The house is small.", "Das Haus ist klein.", "Das Gebäude ist klein."
 TABLE = 'The results are shown in <g id="1">Table 2</g>.'
@@ -29,27 +30,6 @@ EN_DE = ("--pair", "en-de")
 def folder(t5, tmp_path, monkeypatch):
     monkeypatch.setenv("TASHIH_MODEL", t5.name)
     monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def run(monkeypatch, capfd):
-    """The command's own entry point, in this process."""
-
-    def run(*arguments, status=0, stdin=b""):
-        monkeypatch.setattr(sys, "argv", ["tashih", *arguments])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        with pytest.raises(SystemExit) as ended:
-            main()
-        printed = capfd.readouterr()
-        assert (ended.value.code or 0) == status, printed.err
-        return json.loads(printed.out) if "--json" in arguments else printed
-
-    return run
-
-
-def write(name, content):
-    Path(name).write_bytes(content.encode())
-    return name
 
 
 def xliff(*sources, languages='source-language="en-US" target-language="de-DE"'):
@@ -112,13 +92,13 @@ def test_the_whole_loop(run):
     ]
 
 
-def test_confirmed_mt_has_ter_zero_and_a_second_correction_counts_too(run):
+def test_confirmed_mt_has_ter_zero_and_a_second_correction_replaces_it(run):
     filled = run("translate", write("a.xlf", xliff(HOUSE))).out
     confirmed = filled.replace("needs-review-translation", "translated")
     run("learn", write("a.xlf", confirmed))
     run("learn", write("a.xlf", confirmed.replace(HOUSE_MT, HOUSE_EDITED, 1)))
     report = run("report", "--segments", "--json")
-    assert ([segment["ter"] for segment in report["segments"]], report["ter"]) == ([0, 20], 10)
+    assert ([segment["ter"] for segment in report["segments"]], report["ter"]) == ([20], 20)
 
 
 def test_po_is_english_unless_it_or_the_user_says_otherwise(run):
@@ -139,8 +119,7 @@ def test_po_keeps_placeholders_and_line_breaks(run):
         "First line of the text\nSecond line\n\n\tThe third one.": ["\n", "\n", "\n", "\t"],
         "Press <b>OK</b> to save %.2f%% of the _File": ["%.2f", "%%"],
     }
-    printed = run("translate", write("a.po", po(*sources)), "-o", "a.po")
-    assert printed.err.count("The placeholders were put back") == 1
+    run("translate", write("a.po", po(*sources)), "-o", "a.po")
     for (source, kept), target in zip(sources.items(), targets("a.po"), strict=True):
         assert target != source
         assert re.findall(r"%[.,\d]*[a-z%]|{\w*}|[\n\t]", target) == kept
@@ -207,7 +186,7 @@ def state(run, tmp_path, home):
         ("a.txt", HOUSE, [], "a.txt does not name its languages; give --pair"),
         ("a.txt", HOUSE, ["--pair", "english"], "not a language pair"),
         ("a.txt", "a\nb\0", EN_DE, "a.txt, line 2: not UTF-8"),
-        ("a.docx", "PK", EN_DE, "a.docx: unknown format"),
+        ("a.odt", "PK", EN_DE, "a.odt: unknown format"),
         ("a.xlf", xliff(TABLE), ["--memory", "absent"], "no memory 'absent'"),
         ("a.xlf", xliff(TABLE), ["--model", "./absent"], "not a model folder"),
         ("a.xlf", xliff(TABLE), ["-o", "absent/out.xlf"], "out.xlf: No such file"),

@@ -74,10 +74,9 @@ def test_the_suggestion_for_this_place_is_preferred(each_database, tmp_path):
 def test_another_memorys_suggestion_is_recognised_but_never_copied(each_database, tmp_path):
     create_memory(each_database.store, PAIR, "client")
     show(each_database, "kalp hızlı atar", MT, memory="client")
-    assert learn(each_database, tmp_path / "a.xlf", xliff(MT), memory="default").skipped == {
-        Skip.UNTOUCHED: 1
-    }
     learn(each_database, tmp_path / "a.xlf", xliff(EDITED), memory="default")
+    untouched = learn(each_database, tmp_path / "a.xlf", xliff(MT), memory="default")
+    assert untouched.skipped == {Skip.UNTOUCHED: 1}
     assert [entry.start for entry in log(each_database)] == [None]
 
 

@@ -41,7 +41,7 @@ def test_other_tools_files_stay_valid_and_keep_their_tags(sqlite, t5, shared, tm
             document = open_document(path)
             languages = languages_of(document, path.name, Languages("en", "de"))
             job = FileJob(a_few_segments_of(document), path.name, languages)
-            filled = translate_document(sqlite, models, job, path.write_bytes)
+            filled = translate_document(sqlite, models, job, path.write_bytes).filled
 
             assert_only_translations_changed(shared, sample, content, path.read_bytes())
             targets = {unit.place: unit.target for unit in open_document(path).units}
