@@ -80,7 +80,7 @@ class ParagraphReader:
         look = self._looks.of(step.run)
         if HIDDEN in look.style:
             return Code(Role.ANCHOR, [step])
-        if look.named_style in self._kept_styles:
+        if (look.is_symbols or look.named_style in self._kept_styles) and not text.isspace():
             return Code(Role.WORD, [step], text)
         hyphen = step if step.element.tag in _CHARACTERS else None
         return Text(text.replace("\n", " ").replace("\t", " "), look.style, Typeface(look, hyphen))

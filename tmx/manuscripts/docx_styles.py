@@ -6,12 +6,13 @@ from copy import copy, deepcopy
 from lxml import etree
 
 from tmx.documents.xml_file import XML_SPACE, Element, local_name
-from tmx.manuscripts.docx_names import W, setting, w
+from tmx.manuscripts.docx_names import W, descendant, setting, w
 
 # Word parts runs for these, though they look the same.
 _UNSEEN = w("lang noProof webHidden kern bCs iCs szCs")
 _UNSEEN_FONTS = w("hint eastAsia eastAsiaTheme cs cstheme")
 _AFTER_LANGUAGE = w("eastAsianLayout specVanish oMath")
+_SYMBOL_FONTS = ("Symbol", "Wingdings", "Webdings", "MT Extra")
 _KEPT = re.compile(
     r"(?:endnote ?|citavi ?)?bibliography(?: ?\d+| entry)?|source ?(?:code|text)|verbatim ?char"
     r"|preformatted ?text|html ?(?:code|preformatted)",
@@ -26,6 +27,9 @@ class Look:
     def __init__(self, run: Element) -> None:
         self.style = _style_of(run)
         self.named_style = setting(run, "rPr/rStyle")
+        fonts = descendant(run, "rPr/rFonts")
+        self.is_symbols = fonts is not None and fonts.get(W + "ascii", "").startswith(_SYMBOL_FONTS)
+        """In such a font, `a` is no letter of the text but an alpha or a tick."""
         self._properties = [deepcopy(one) for one in run.iterchildren(W + "rPr")]
         self._runs: dict[str | None, Element] = {}
 
@@ -91,5 +95,5 @@ def _set_language(run: Element, language: str) -> None:
     mark.set(W + "val", language)
 
 
-def _follows_language(setting: Element) -> bool:
-    return setting.tag in _AFTER_LANGUAGE or setting.tag != W + local_name(setting)
+def _follows_language(one: Element) -> bool:
+    return one.tag in _AFTER_LANGUAGE or not one.tag.startswith(W)

@@ -17,6 +17,8 @@ from tmx.exchange.languages import Languages
 from tmx.manuscripts.manuscript import Manuscript
 from tmx.segment import Segment
 
+_SEGMENTS = ".//{*}mrk[@mtype='seg']"
+
 
 @dataclass
 class Merged:
@@ -36,11 +38,8 @@ class EditedXliff:
     def __init__(self, path: Path) -> None:
         check_size(path)
         self._xml = xml = XmlFile(path)
-        files = [
-            file
-            for file in xml.root.iterchildren(xml.namespace + "file")
-            if xml.child(file, "body") is not None and file.find(f".//{xml.namespace}trans-unit") is not None
-        ]
+        # Converters add files without units, to carry the original.
+        files = [file for file in xml.root.iterfind("{*}file") if file.find(".//{*}trans-unit") is not None]
         if len(files) != 1:
             raise xml.error(xml.root, "not the XLIFF 1.2 of one manuscript, as tashih extract writes it")
         (file,) = files
@@ -106,12 +105,13 @@ def _has_empty_segment(target: Element, unit: Element) -> bool:
     """Half a translation would silently drop the rest of the sentence."""
 
     def with_text(content: Element) -> set[str | None]:
-        found = content.iterfind(".//{*}mrk[@mtype='seg']")
+        found = content.iterfind(_SEGMENTS)
         return {mark.get("mid") for mark in found if "".join(map(str, mark.itertext())).strip()}
 
     segmented = unit.find("{*}seg-source")
-    is_marked = segmented is not None and target.find(".//{*}mrk[@mtype='seg']") is not None
-    return segmented is not None and is_marked and not with_text(segmented) <= with_text(target)
+    if segmented is None or target.find(_SEGMENTS) is None:
+        return False
+    return not with_text(segmented) <= with_text(target)
 
 
 def _essence(source: Segment) -> str:

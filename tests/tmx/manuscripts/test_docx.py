@@ -63,6 +63,7 @@ CASES = {
     "a link with its style": (p("See ", link(r("this page", I)), "."), ["See <g0>this page</g0>."]),
     "a link across sentences": (p("See ", link(r("it. Do")), " so."), ["See <g0>it. Do</g0> so."]),
     "nothing but links": (p(link(r("One")), link(r("two"))), ["<g0>One</g0><g1>two</g1>"]),
+    "a symbol font": (p("The ", r("a", '<w:rFonts w:ascii="Symbol"/>'), " wave"), ["The <x0/> wave"]),
     "an address": (p("See ", link(r("https://example.org/a")), "."), ["See <x0/>."]),
     "a link as a field": (p("See ", field('HYPERLINK "a"', "this"), "."), ["See <g0>this</g0>."]),
     "notes": (p("One", NOTE, " thing.", NOTE, " Two."), ["One<x0/> thing.", "Two."]),
