@@ -53,7 +53,7 @@ def lessons_of(
     dialect, jobs, references = fusion.translator.dialect, [], []
     for pair, examples in taught:
         for source, target in by_sentence(Example(*pair), dialect.pair):
-            ids, reference = dialect.source.encode(source).ids, dialect.target.encode(target).ids
+            ids, reference = (side.ids for side in dialect.encode_pair(source, target))
             if ids and max(len(ids), len(reference)) < _LONGEST and (task := dialect.translating(ids)):
                 jobs.append(Job(source, "", examples, task))
                 references.append(reference)

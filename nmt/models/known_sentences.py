@@ -1,6 +1,6 @@
 """Telling a working model from a broken one by sentences whose translations are known."""
 
-from nmt.engine.translator import Request, Translator
+from nmt.engine.translator import Translator
 
 _SENTENCES = {
     "en": [
@@ -23,7 +23,7 @@ _SENTENCES = {
     "ru": ["У меня двое детей.", "Эта книга очень хорошая.", "Врач завтра придёт в больницу."],
     "pa": ["ਮੇਰੇ ਦੋ ਬੱਚੇ ਹਨ।", "ਇਹ ਕਿਤਾਬ ਬਹੁਤ ਵਧੀਆ ਹੈ।", "ਡਾਕਟਰ ਕੱਲ੍ਹ ਹਸਪਤਾਲ ਆਵੇਗਾ।"],
 }
-_NUMBER = "1923"
+_NUMBER, _LONGEST_COPY = "1923", 30
 _LOWEST_CHRF = 30
 
 
@@ -41,13 +41,9 @@ def garbled_example(translator: Translator) -> tuple[str, str] | None:
 
     source, target = translator.dialect.pair
     if not (can_check(source) and can_check(target)):
-        (translation,) = translator.translate([Request(_NUMBER)])
-        return (
-            None if _NUMBER in translation.text and not translation.warnings else (_NUMBER, translation.text)
-        )
-    texts = [
-        translation.text for translation in translator.translate([Request(s) for s in _SENTENCES[source]])
-    ]
+        (text,) = translator.unaided([_NUMBER])
+        return None if _NUMBER in text and len(text) < _LONGEST_COPY else (_NUMBER, text)
+    texts = translator.unaided(_SENTENCES[source])
     score, likeness_to_source = (
         CHRF().corpus_score(texts, [_SENTENCES[side]]).score for side in (target, source)
     )

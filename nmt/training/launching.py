@@ -5,6 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from safetensors import safe_open
+
 from nmt.errors import ModelError
 from nmt.subprocesses import Child, ChildFailed
 from nmt.training.recipe import Order
@@ -12,7 +14,8 @@ from nmt.training.recipe import Order
 _TUNER = "nmt.training.tuner"
 
 
-def launch(order: Order, processes: int, progress: Callable[[float], object]) -> None:
+def launch(order: Order, processes: int, progress: Callable[[float], object]) -> float:
+    """Gives the share of the change that was kept."""
     file = Path(order.adapter).with_name("order.json")
     torchrun = [
         "torch.distributed.run",
@@ -32,6 +35,8 @@ def launch(order: Order, processes: int, progress: Callable[[float], object]) ->
         raise ModelError(f"training failed: {cause}") from None
     finally:
         file.unlink(missing_ok=True)
+    with safe_open(order.adapter, "numpy") as adapter:
+        return float(adapter.metadata()["strength"])
 
 
 def processes_for(device: str) -> int:

@@ -9,7 +9,7 @@ from typing import Self
 
 from nmt.training.batches import Sample
 
-_FEWEST_STEPS, _MOST_EPOCHS = 120, 5
+_FEWEST_STEPS, _MOST_EPOCHS = 60, 4
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,8 @@ class Order:
     device: str
     recipe: Recipe
     samples: Sequence[Sample]
+    checks: Sequence[Sample]
+    """Not trained on. They decide how much of the change is kept."""
 
     def write(self, path: Path) -> None:
         path.write_text(json.dumps(asdict(self)))
@@ -45,9 +47,8 @@ class Order:
     @classmethod
     def read(cls, path: Path) -> Self:
         order = json.loads(path.read_bytes())
-        return cls(
-            **order | {"recipe": Recipe(**order["recipe"]), "samples": [Sample(*s) for s in order["samples"]]}
-        )
+        lists = {name: [Sample(*sample) for sample in order[name]] for name in ("samples", "checks")}
+        return cls(**order | lists | {"recipe": Recipe(**order["recipe"])})
 
 
 def weight_for(ter: float) -> float:

@@ -58,6 +58,7 @@ class Material:
     """How many old pairs are gone over again."""
     general: int
     samples: list[Sample]
+    checks: list[Sample]
 
 
 def take_stock(store: Store, memory: Memory, trained_on: Set[int]) -> Stock:
@@ -98,8 +99,16 @@ def choose(
     weighted += [(pair.example, 1.0) for pair in old]
     weighted += [(Example(source, reference or drafts[source]), 1.0) for source, reference in everyday]
     set_aside = {pair.id: fault for pair, fault in zip(stock.new, faults, strict=True) if fault}
+    checks = samples_of(((pair.example, 1.0) for pair in gate), plain.dialect)
     return Material(
-        set_aside, training, gate, held_out, len(old), len(everyday), samples_of(weighted, plain.dialect)
+        set_aside,
+        training,
+        gate,
+        held_out,
+        len(old),
+        len(everyday),
+        samples_of(weighted, plain.dialect),
+        checks,
     )
 
 
@@ -108,7 +117,7 @@ def samples_of(weighted: Iterable[tuple[Example, float]], dialect: Dialect) -> l
     samples = []
     for example, weight in weighted:
         for sentence in by_sentence(example, dialect.pair):
-            source, target = dialect.source.encode(sentence.source), dialect.target.encode(sentence.target)
+            source, target = dialect.encode_pair(*sentence)
             if task := dialect.reading(source.ids, target.ids, ()):
                 samples.append(Sample(task.source, [*task.forced, dialect.end], weight))
     return samples

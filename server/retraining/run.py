@@ -194,10 +194,12 @@ class _Run:
             device=base.device_name,
             recipe=recipe,
             samples=material.samples,
+            checks=material.checks,
         )
         processes = self._processes
-        launch(order, processes, partial(self._clock.at, Stage.TRAINING))
+        strength = launch(order, processes, partial(self._clock.at, Stage.TRAINING))
         self.report["settings"] = asdict(recipe) | {
+            "strength": strength,
             "tokens": tokens,
             "device": order.device,
             "processes": processes,
@@ -229,9 +231,11 @@ class _Run:
             return None
 
     def _judge(self, new: System, cases: Sequence[Case], general: GeneralText) -> Verdict:
+        self._clock.at(Stage.TRYING_NEW)
         new_trial = try_system(new, cases, partial(self._clock.at, Stage.TRYING_NEW))
         by_new = translate_general(new, general)
         self._models.unload()
+        self._clock.at(Stage.TRYING_OLD)
         old_trial = try_system(self._old, cases, partial(self._clock.at, Stage.TRYING_OLD))
         self._models.unload()
         verdict = judge(
