@@ -20,6 +20,7 @@ COMMANDS = (
     "memory",
     "glossary",
     "report",
+    "train",
     "retrain",
     "models",
     "jobs",
