@@ -33,6 +33,7 @@ tr { break-inside: avoid }
 .segments { width: 100% }
 .text { width: 23%; overflow-wrap: anywhere }
 .total td { font-weight: bold; border-bottom: 2px solid #1c2126 }
+td.band { white-space: nowrap }
 .figure { text-align: right; font-variant-numeric: tabular-nums }
 del { color: #9c1c1c; background: #fde7e7 }
 ins { color: #0d5c27; background: #dff5e4 }
@@ -81,7 +82,7 @@ def _segment(segment: dict[str, Any]) -> str:
     texts = ("", _text(final)) if start is None else marked_changes(start, final)
     cells = "".join(f'<td class="text" dir="auto">{text}</td>' for text in (_text(segment["source"]), *texts))
     origin, band = (
-        f"<td>{_text(segment[field] or '')}<br><small>{_text(segment[detail] or '')}</small></td>"
+        f'<td class="{field}">{_text(segment[field])}<br><small>{_text(segment[detail])}</small></td>'
         for field, detail in (("origin", "engine"), ("band", "state"))
     )
     return f"<tr><td>{segment['number']}</td>{cells}{origin}{band}{_figures(segment, _FIGURES)}</tr>\n"
@@ -97,5 +98,5 @@ def _figures(row: dict[str, Any], columns: Iterable[str]) -> str:
     return "".join(f'<td class="figure">{cell_text(row[column])}</td>' for column in columns)
 
 
-def _text(text: str) -> str:
-    return escape(one_line(text))
+def _text(text: str | None) -> str:
+    return escape(one_line(text or ""))

@@ -1,6 +1,7 @@
 """The bill as a workbook: a sheet of totals, and one for each list of segments."""
 
 from collections.abc import Iterable, Sequence
+from math import ceil
 from typing import Any, BinaryIO
 
 from openpyxl import Workbook
@@ -16,8 +17,10 @@ _SEGMENT_COLUMNS = (
     *("number", "place", "source", "mt", "target", "origin", "engine", "state", "band"),
     *TOTAL_COLUMNS[2:],
 )
-_WIDTHS = {"source": 42, "mt": 42, "target": 42, "band": 19, "engine": 16, "number": 7}
-_BOLD = Font(bold=True)
+_WIDTH = 12
+_WIDTHS = {"source": 42, "mt": 42, "target": 42, "band": 22, "engine": 16, "number": 7}
+_BOLD = Font("Calibri", 11, bold=True)
+_LINE_POINTS, _HIGHEST_ROW_POINTS = 15, 409
 _WRAPPED, _RIGHT = (Alignment(vertical="top", wrap_text=True, horizontal=side) for side in ("left", "right"))
 
 
@@ -41,13 +44,20 @@ def _sheet(workbook: Workbook, name: str, columns: Sequence[str]) -> Any:
     sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
     sheet.sheet_properties.pageSetUpPr.fitToPage = True
     for number, column in enumerate(columns, 1):
-        sheet.column_dimensions[get_column_letter(number)].width = _WIDTHS.get(column, 12)
+        sheet.column_dimensions[get_column_letter(number)].width = _WIDTHS.get(column, _WIDTH)
+    sheet.row_dimensions[1].height = 2 * _LINE_POINTS
     sheet.append([_cell(sheet, heading_of(column), _alignment(column), _BOLD) for column in columns])
     return sheet
 
 
 def _append(sheet: Any, columns: Sequence[str], rows: Iterable[dict[str, Any]]) -> None:
-    for row in rows:
+    for number, row in enumerate(rows, 2):
+        # LibreOffice does not fit a row to its text.
+        texts = (
+            (text, _WIDTHS.get(column, _WIDTH)) for column in columns if isinstance(text := row[column], str)
+        )
+        lines = max(text.count("\n") + ceil(1.15 * len(text) / width) for text, width in texts)
+        sheet.row_dimensions[number].height = min(lines * _LINE_POINTS, _HIGHEST_ROW_POINTS)
         font = _BOLD if row["band"] == TOTAL else None
         sheet.append([_cell(sheet, row[column], _alignment(column), font) for column in columns])
 

@@ -1,3 +1,4 @@
+import gc
 import io
 import sys
 from collections import Counter
@@ -90,6 +91,8 @@ def translate(
     is_printed = output in (None, _STANDARD_STREAM) and not as_json
     if is_printed and source.suffix.lower() in BINARY_ENDINGS and sys.stdout.isatty():
         raise click.UsageError(f"{source} cannot be shown on a terminal; give -o OUT")
+    # A large file is millions of lasting objects, which the collector would otherwise walk again and again.
+    gc.set_threshold(20_000)
     document = _read(source, languages)
     languages = languages_of(
         document, _STANDARD_INPUT if source == _STANDARD_STREAM else str(source), languages

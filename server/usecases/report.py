@@ -9,7 +9,7 @@ from nmt.metrics.ter import TER_SETTINGS, TerCounts
 from server.usecases.post_edits import score_pending, ter_of
 from server.workspace import Workspace
 from tmx.store.memories import Memory
-from tmx.store.totals import Totals, Work, entries_with_files, totals_by_work
+from tmx.store.totals import Totals, Work, entries_with_files, file_labels, totals_by_work
 
 GROUPS = {"files": "file", "translators": "translator", "models": "model", "weeks": "week"}
 """The lists of a report, each with the field that names its rows."""
@@ -28,9 +28,10 @@ def summarise(workspace: Workspace, memories: Sequence[Memory]) -> dict[str, Any
     }
     for memory in memories:
         score_pending(workspace.store, memory)
+        labels = file_labels(workspace.store, memory)
         for work, totals in totals_by_work(workspace.store, memory):
             whole.add(totals)
-            for field, name in _names(work).items():
+            for field, name in _names(work, labels.get((work.file, work.file_key), work.file)).items():
                 groups[field][name].add(totals)
     summary = {
         "memories": [{"name": memory.name, "pair": str(memory.pair)} for memory in memories],
@@ -46,7 +47,8 @@ def summarise(workspace: Workspace, memories: Sequence[Memory]) -> dict[str, Any
 def segment_efforts(workspace: Workspace, memories: Sequence[Memory]) -> Iterator[dict[str, Any]]:
     """Streamed, with SEGMENT_FIELDS as keys."""
     for memory in memories:
-        for entry, file in entries_with_files(workspace.store, memory):
+        labels = file_labels(workspace.store, memory)
+        for entry, file, key in entries_with_files(workspace.store, memory):
             start, effort = entry.start, entry.effort
             yield {
                 "source": str(entry.source),
@@ -56,7 +58,7 @@ def segment_efforts(workspace: Workspace, memories: Sequence[Memory]) -> Iterato
                 "edits": effort and effort.edits,
                 "reference_length": effort and effort.reference_length,
                 "seconds": entry.seconds,
-                "file": file,
+                "file": labels.get((file, key), file),
                 "place": entry.place or None,
                 "translator": entry.author,
                 "model": start and _model(start.origin, start.engine),
@@ -66,10 +68,10 @@ def segment_efforts(workspace: Workspace, memories: Sequence[Memory]) -> Iterato
             }
 
 
-def _names(work: Work) -> dict[str, str | None]:
+def _names(work: Work, file: str | None) -> dict[str, str | None]:
     year, week, _ = work.day.isocalendar()
     return {
-        "file": work.file,
+        "file": file,
         "translator": work.translator,
         "model": _model(work.origin, work.engine),
         "week": f"{year}-W{week:02}",

@@ -9,6 +9,8 @@ from tmx.store.suggestions import Start
 
 Replace: TypeAlias = Literal["mt", "drafts"]
 
+_FEWEST_SURVIVORS = 0.1
+
 
 def as_start(unit: Unit) -> Suggestion | None:
     """The target that a file holds, with its origin."""
@@ -22,6 +24,20 @@ def as_start(unit: Unit) -> Suggestion | None:
         return Suggestion(unit.target, unit.maker.origin, unit.maker.engine)
     is_human = unit.status in VOUCHED_FOR or (unit.shown and unit.maker.ours)
     return Suggestion(unit.target, "human" if is_human else "unknown")
+
+
+def is_filled_anew(units: Sequence[Unit], recorded: Sequence[Sequence[Start]]) -> bool:
+    """Whether a known file has come back with other drafts throughout, rather than half edited."""
+    seen = [(unit, starts) for unit, starts in zip(units, recorded, strict=True) if starts and unit.target]
+    drafts = [
+        (as_start(unit), starts) for unit, starts in seen if unit.status in (Status.DRAFT, Status.UNMARKED)
+    ]
+    if 2 * len(drafts) <= len(seen) or any(
+        unit.maker.ours or unit.maker.origin == "human" for unit, _ in seen
+    ):
+        return False
+    survivors = sum(bool(found and _is_among(found, [starts[-1].suggestion])) for found, starts in drafts)
+    return survivors < _FEWEST_SURVIVORS * len(drafts)
 
 
 def is_replaceable(unit: Unit, recorded: Sequence[Start], replace: Replace) -> bool:
@@ -49,10 +65,12 @@ def to_record(unit: Unit, recorded: Sequence[Start], is_finished: bool) -> Sugge
     awaits_revision = unit.status in VOUCHED_FOR and not is_finished
     if not recorded:
         return unit.shown if unit.shown and unit.maker.ours and not awaits_revision else found
-    if _is_among(found, [start.suggestion for start in recorded]):
-        return None
+    is_known = _is_among(found, [start.suggestion for start in recorded])
     if unit.status in VOUCHED_FOR:
-        return Suggestion(found.target, "human") if awaits_revision else None
+        return Suggestion(found.target, "human") if awaits_revision and not is_known else None
+    if is_known:
+        # What an earlier run replaced is the start again.
+        return None if unit.maker.ours or _is_among(found, [recorded[-1].suggestion]) else found
     by_another_engine = found.engine not in ("", *(start.suggestion.engine for start in recorded))
     return found if by_another_engine and not unit.maker.ours else None
 

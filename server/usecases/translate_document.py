@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import repeat
 from typing import cast
 from uuid import uuid4
 
 from server.models import Models
 from server.system import System
-from server.usecases.starting_texts import Replace, is_replaceable, to_record
+from server.usecases.starting_texts import Replace, is_filled_anew, is_replaceable, to_record
 from server.usecases.systems import system_of
 from server.usecases.translate import Offer, Recalled, SegmentRequest, recall, suggest
 from server.workspace import Workspace
@@ -52,14 +51,20 @@ def translate_document(
     document, pair = job.document, job.languages.pair
     comes_back = document.is_bilingual
     memory = resolve_memory(workspace.store, pair, job.memory_name) if comes_back or not job.plain else None
-    key = file_key(document.units) if comes_back else None
-    recorded = starts_in_file(workspace.store, memory, key, document.units) if memory and key else repeat(())
-    units, left = [], []
-    for unit, starts in zip(document.units, recorded, strict=False):
+    key = file_key(document.units) if comes_back else 0
+    recorded: Sequence[Sequence[Start]] = [()] * len(document.units)
+    if memory and comes_back:
+        known = starts_in_file(workspace.store, memory, key, document.units)
+        # Both options are also for edited files, whose work must not be replaced or taken for a start.
+        may_be_new = job.notes and not job.replace
+        recorded = recorded if may_be_new and is_filled_anew(document.units, known) else known
+    units: list[Unit] = []
+    left: Counter[Status] = Counter()
+    for unit, starts in zip(document.units, recorded, strict=True):
         if unit.status is Status.EMPTY or (job.replace and is_replaceable(unit, starts, job.replace)):
             units.append(unit)
         else:
-            left.append((unit, starts))
+            left[unit.status] += 1
     model, offers = _offers(workspace, models, None if job.plain else memory, job, units, progress)
     if comes_back and not job.notes:
         cast(BilingualDocument, document).without_notes()
@@ -71,8 +76,8 @@ def translate_document(
     deliver(document.to_bytes(job.languages.target))
     filled = list(zip(units, offers, strict=True))
     if memory and comes_back:
-        record_suggestions(workspace.store, memory, _starting_texts(job, filled, left), key)
-    return Translated(model, filled, Counter(unit.status for unit, _ in left))
+        record_suggestions(workspace.store, memory, _starting_texts(job, recorded, filled), key)
+    return Translated(model, filled, left)
 
 
 def _offers(
@@ -104,10 +109,11 @@ def _offers(
 
 
 def _starting_texts(
-    job: FileJob, filled: Iterable[tuple[Unit, Offer]], left: Iterable[tuple[Unit, Sequence[Start]]]
+    job: FileJob, recorded: Iterable[Sequence[Start]], filled: Iterable[tuple[Unit, Offer]]
 ) -> Iterator[Shown]:
+    """What the file came with, and then what has been put in its place."""
+    for unit, starts in zip(job.document.units, recorded, strict=True):
+        if unit.status is not Status.EMPTY and (found := to_record(unit, starts, is_finished=not job.notes)):
+            yield Shown(str(uuid4()), unit.source, found, unit.document or job.name, unit.place, unit.status)
     for unit, offer in filled:
         yield Shown(offer.id, unit.source, offer.suggestion, unit.document or job.name, unit.place)
-    for unit, recorded in left:
-        if found := to_record(unit, recorded, is_finished=not job.notes):
-            yield Shown(str(uuid4()), unit.source, found, unit.document or job.name, unit.place, unit.status)

@@ -1,7 +1,6 @@
 """Rules that XLIFF and PO share."""
 
 import re
-from collections import Counter
 
 from tmx.documents.document import VOUCHED_FOR, Status, Suggestion
 from tmx.segment import Segment
@@ -53,11 +52,11 @@ class Places:
     """Keeps places apart in files that repeat an id."""
 
     def __init__(self) -> None:
-        self._uses: Counter[str] = Counter()
+        self._uses: dict[str, int] = {}
 
     def unique(self, place: str) -> str:
-        self._uses[place] += 1
-        while (uses := self._uses[place]) > 1:
+        while True:
+            uses = self._uses[place] = self._uses.get(place, 0) + 1
+            if uses == 1:
+                return place
             place = f"{place}~{uses}"
-            self._uses[place] += 1
-        return place

@@ -26,7 +26,8 @@ class Xliff1Document:
         self.source_lang = self._language("source")
         self.target_lang = self._language("target")
         self.units: list[Unit] = []
-        self._fillable: dict[str, tuple[TransUnit, str]] = {}
+        self._fillable: dict[str, tuple[Element, NativeCode, str]] = {}
+        self._shared: dict[Element, TransUnit] = {}
         self._with_notes = True
         places = Places()
         for file in self._files:
@@ -37,7 +38,10 @@ class Xliff1Document:
                     place = places.unique(unit.place)
                     self.units.append(unit if place == unit.place else replace(unit, place=place))
                     if unit.status in FILLABLE:
-                        self._fillable[place] = (trans_unit, key)
+                        self._fillable[place] = (element, native, key)
+                        # A unit of one segment is read again when it is filled, which saves memory.
+                        if trans_unit.size > 1:
+                            self._shared[element] = trans_unit
 
     def _language(self, side: str) -> str | None:
         first = None
@@ -55,7 +59,8 @@ class Xliff1Document:
         return first
 
     def fill(self, unit: Unit, suggestion: Suggestion) -> None:
-        trans_unit, key = self._fillable.pop(unit.place)
+        element, native, key = self._fillable.pop(unit.place)
+        trans_unit = self._shared.get(element) or TransUnit(self._xml, element, native, self.target_lang)
         trans_unit.fill(key, suggestion, self._with_notes)
 
     def without_notes(self) -> None:

@@ -34,12 +34,17 @@ _OTHERS_WERE = "others:"
 class TransUnit:
     def __init__(self, xml: XmlFile, element: Element, native: NativeCode, target_lang: str | None) -> None:
         self._xml, self._element, self._native = xml, element, native
-        self._source = xml.required_child(element, "source")
-        self._segmented = xml.child(element, "seg-source")
-        self._target = xml.child(element, "target")
-        self._trados = marks.trados_segments(element)
+        # One walk over the children, since each look-up in lxml costs as much.
+        children = {child.tag: child for child in reversed(element)}
+        source = children.pop(xml.namespace + "source", None)
+        self._source = xml.required_child(element, "source") if source is None else source
+        self._segmented = children.pop(xml.namespace + "seg-source", None)
+        self._target = children.pop(xml.namespace + "target", None)
+        self._trados = marks.trados_segments(element) if children else {}
+        self._has_notes = xml.namespace + "note" in children
+        has_proposals = xml.namespace + "alt-trans" in children or marks.MQ + "insertedmatch" in children
+        self._proposals = self._read_proposals(target_lang) if has_proposals else {}
         self._status = marks.unit_status(element, self._target)
-        self._proposals = self._read_proposals(target_lang)
         self._sources = self._segments(self._segmented)
         self._targets = self._segments(self._target) if self._sources else {}
         self._last_note: Element | None = None
@@ -52,6 +57,7 @@ class TransUnit:
             if len(self._sources) > 1:
                 self._sources = {_WHOLE: self._source}
             self._targets = dict.fromkeys(self._sources, self._target)
+        self.size = len(self._sources)
 
     def _segments(self, content: Element | None) -> dict[str, Element]:
         found: dict[str, Element] = {}
@@ -160,11 +166,12 @@ class TransUnit:
         marks.mark_for_review(self._element, self._trados.get(key), suggestion, system)
         if with_notes:
             self._add_alt_trans(key, codes, text, suggestion)
-            self._replace_notes(key, suggestion)
+            if suggestion.notes or self._has_notes:
+                self._replace_notes(key, suggestion)
 
     def _replace_notes(self, key: str, suggestion: Suggestion) -> None:
         assert self._last_note is not None
-        heading, tag = note_heading(key, len(self._sources)), self._xml.namespace + "note"
+        heading, tag = note_heading(key, self.size), self._xml.namespace + "note"
         remove_notes([note for note in self._element.iterchildren(tag) if is_our_note(note)], heading)
         for text in note_texts(heading, suggestion):
             self._last_note = add_after(self._last_note, tag)

@@ -136,6 +136,9 @@ class InlineCodes:
         Characters that XML forbids become `<cp>` with `code_points`, and are dropped without.
         """
         empty(into)
+        if len(segment.parts) == 1 and isinstance(text := segment.parts[0], str) and text.isprintable():
+            into.text = text
+            return
         opened = [into]
         for part in segment.parts:
             if isinstance(part, str):

@@ -1,5 +1,6 @@
 """What memories hold, and how much editing went into it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -37,6 +38,7 @@ class Totals:
 
 class Work(NamedTuple):
     file: str | None
+    file_key: int | None
     translator: str | None
     origin: str | None
     engine: str | None
@@ -79,7 +81,7 @@ def _counted(memory: Memory) -> ColumnElement[bool]:
 
 def totals_by_work(store: Store, memory: Memory) -> Iterator[tuple[Work, Totals]]:
     day = func.date(func.coalesce(entries.c.edited_at, batches.c.stored_at), type_=Date).label("day")
-    work = (_FILE, entries.c.author, entries.c.start_origin, entries.c.start_engine, day)
+    work = (_FILE, batches.c.file_key, entries.c.author, entries.c.start_origin, entries.c.start_engine, day)
     counts = (entries.c.source_words, entries.c.ter_edits, entries.c.ter_length)
     query = (
         select(*work, func.count(), func.count(entries.c.ter_edits))
@@ -93,13 +95,35 @@ def totals_by_work(store: Store, memory: Memory) -> Iterator[tuple[Work, Totals]
             yield Work(*row[: len(work)]), Totals(*row[len(work) :])
 
 
-def entries_with_files(store: Store, memory: Memory) -> Iterator[tuple[Entry, str | None]]:
+def entries_with_files(store: Store, memory: Memory) -> Iterator[tuple[Entry, str | None, int | None]]:
     """Streamed, in the order in which they were stored."""
-    query = select(entries, _FILE).select_from(visible_entries).where(_counted(memory))
+    query = select(entries, _FILE, batches.c.file_key).select_from(visible_entries).where(_counted(memory))
     with store.reading() as connection:
         streamed = query.order_by(entries.c.id).execution_options(yield_per=CHUNK_ROWS)
         for row in connection.execute(streamed).mappings():
-            yield entry_of(row), row["file"]
+            yield entry_of(row), row["file"], row["file_key"]
+
+
+def file_labels(store: Store, memory: Memory) -> dict[tuple[str | None, int | None], str]:
+    """One name for a handed-back file that has been renamed, and two for two files of one name."""
+    query = (
+        select(entries.c.document, batches.c.file_key, batches.c.file_name)
+        .select_from(visible_entries)
+        .where(batches.c.memory_id == id_of(memory), batches.c.file_key.is_not(None))
+        .group_by(entries.c.document, batches.c.file_key, batches.c.file_name)
+        .order_by(func.max(batches.c.id))
+    )
+    with store.reading() as connection:
+        rows = connection.execute(query).all()
+    last_names = {key: file_name for _, key, file_name in rows}
+    labels = {}
+    keys_by_name: defaultdict[str, list[int]] = defaultdict(list)
+    for document, key, file_name in rows:
+        name = last_names[key] if document == file_name else document
+        if key not in (keys := keys_by_name[name]):
+            keys.append(key)
+        labels[document, key] = name if key == keys[0] else f"{name} ({keys.index(key) + 1})"
+    return labels
 
 
 def count_entries(store: Store, memory: Memory) -> int:

@@ -97,6 +97,32 @@ def test_replacing_spares_an_edit_that_still_has_the_marks_of_mt(run):
     assert billed(run, "job.xlf", "mt", "target") == [(RAW, EDITED), (LUNG_EDITED, LUNG_EDITED)]
 
 
+def test_the_same_original_may_be_translated_in_several_ways(run):
+    teach(run, (HEART, REVISED), (LUNG, LUNG_EDITED))
+    job("in.xlf", (HEART, RAW, MT), (LUNG, LUNG_RAW, 'state="new"'))
+    assert [run("translate", "in.xlf", "--replace", "mt", "--json")["replaced"] for _ in range(2)] == [1, 1]
+    run("translate", "in.xlf", "-o", "job.xlf")
+    run("learn", edit("job.xlf", (RAW, EDITED)))
+    assert billed(run, "job.xlf", "mt") == [(RAW,), (LUNG_RAW,)]
+
+
+def test_a_known_file_may_be_delivered_again_with_other_drafts(run):
+    teach(run, (HEART, REVISED), (LUNG, LUNG_EDITED))
+    run("translate", job("empty.xlf", (HEART, "", ""), (LUNG, "", "")))
+    run("translate", prefilled(), "-o", "job.xlf")
+    assert run("learn", edit("job.xlf", (RAW, EDITED)), "--json")["learned"] == 1
+    assert billed(run, "job.xlf", "mt") == [(RAW,), (LUNG_RAW,)]
+
+
+def test_a_report_names_each_file_once(run, each_database):
+    entries = f'msgid "{HEART}"\nmsgstr "{RAW}"\n\nmsgid "{LUNG}"\nmsgstr "{LUNG_RAW}"\n'
+    run("learn", write("a.po", entries), "--pair", "tr-en")
+    run("learn", edit("a.po", (RAW, EDITED), to="b.po"), "--pair", "tr-en")
+    run("learn", job("1/paper.xlf", ("bir", "one", CONFIRMED)), job("2/paper.xlf", ("iki", "two", CONFIRMED)))
+    files = run("report", "--json")["files"]
+    assert [(row["file"], row["stored"]) for row in files] == [("b.po", 2), ("paper", 1), ("paper (2)", 1)]
+
+
 def test_each_clients_file_goes_back_to_its_memory(run, each_database):
     for client, source in (("acme", HEART), ("beta", LUNG)):
         run("memory", "create", client, "--pair", "tr-en")
