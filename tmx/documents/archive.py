@@ -28,7 +28,7 @@ class Archive:
         self._parsed_bytes = 0
         content = path.read_bytes()
         if content.startswith(_COMPOUND_FILE):
-            raise self.error("it has a password, or is in the old .doc format; save it again without either")
+            raise self.error("it has a password, or is in an old Office format; save it again without either")
         # Counted before zipfile builds an object for each.
         if content.count(_DIRECTORY_ENTRY) > MAX_MEMBERS:
             raise self.error(f"holds more than the limit of {MAX_MEMBERS:,} files")

@@ -256,7 +256,7 @@ def test_sentences_end_by_the_rules_of_the_source_language(sources):
     ("content", "message"),
     [
         (b"", "not a Word document"),
-        (b"\xd0\xcf\x11\xe0 and so on", "password, or is in the old .doc format"),
+        (b"\xd0\xcf\x11\xe0 and so on", "password, or is in an old Office format"),
         (zipped({"content.xml": "<a/>"}), "not a Word document"),
         (zipped({"_rels/.rels": relationships({"officeDocument": "b.xml"}), "b.xml": "<b/>"}), "not a Word"),
         (word_file("<w:p>"), "word/document.xml, line 1: unreadable XML"),
