@@ -77,7 +77,7 @@ class EditedDocument:
                 )
         replaced = next((known.segments for known in passes if known.pass_number == this_pass.number), None)
         # A copy without work in it, such as the original in the same folder, must not wipe out the bill.
-        has_work = any(row.skip is None for row in rows) or (not passes and any(row.start for row in rows))
+        has_work = any(row.skip is None for row in rows) or bool(self._before and not passes)
         hand_back = HandBack(self._key, this_pass.number, self._path.name, now, rows)
         return Judged(verdicts, hand_back, has_work and rows != replaced)
 
@@ -111,9 +111,7 @@ class EditedDocument:
     def _guessed_start(self, unit: Unit, history: History) -> Suggestion | None:
         """For a file that is not known again. A wrong guess would make another engine's draft look edited."""
         guess = history.by_place.get((unit.document or self._path.name, unit.place))
-        may_be_this_file = not unit.document or any(
-            name in ("", unit.document) for name, _ in history.by_place
-        )
+        may_be_this_file = not unit.document or not history.documents.isdisjoint(("", unit.document))
         if may_be_this_file or unit.status is not Status.DRAFT:
             guess = guess or history.latest
         maker = unit.maker

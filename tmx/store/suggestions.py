@@ -45,6 +45,7 @@ class History:
 
     latest: Suggestion | None = None
     by_place: dict[tuple[str, str], Suggestion] = field(default_factory=dict)
+    documents: set[str] = field(default_factory=set)
     by_text: dict[str, Suggestion] = field(default_factory=dict)
     """Keyed by folded text."""
     elsewhere: set[str] = field(default_factory=set)
@@ -126,6 +127,7 @@ def histories(store: Store, memory: Memory, sources: Sequence[Segment]) -> list[
                 elif row["own"]:
                     history.latest = suggestion
                     history.by_place[row["document"], row["place"]] = suggestion
+                    history.documents.add(row["document"])
                     history.by_text[folded(suggestion.target)] = suggestion
                 else:
                     history.elsewhere.add(folded(suggestion.target))

@@ -112,6 +112,13 @@ def test_bad_requests(run, arguments, cause):
     assert cause in run("report", *arguments, status=2).err
 
 
+def test_forgetting_a_source_takes_it_off_the_bill(run, done, home):
+    run("memory", "forget", "--source", "yedi", "--source", "dört", "--yes")
+    assert not any(word in (home / "tashih.db").read_bytes() for word in (b"seven", b"script"))
+    run("memory", "forget", "--all", "--yes")
+    assert b"eight" not in (home / "tashih.db").read_bytes()
+
+
 def test_real_post_edits_have_the_ter_that_score_gives(run, shared):
     rows = read_rows(shared, "postedits/en-de.mlqe-pe.dev")
     job("mt.xlf", *((row["src"], row["mt"], MT) for row in rows), pair=("en", "de"))

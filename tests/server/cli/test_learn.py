@@ -97,6 +97,15 @@ def test_replacing_spares_an_edit_that_still_has_the_marks_of_mt(run):
     assert billed(run, "job.xlf", "mt", "target") == [(RAW, EDITED), (LUNG_EDITED, LUNG_EDITED)]
 
 
+def test_a_warning_becomes_a_note(run):
+    teach(run, ("kalp 60 kez atar", "the heart beats 70 times"))
+    job("a.xlf", ("kalp 60 kez atar", "", ""))
+    warning, *_ = run("translate", "a.xlf", "-o", "noted.xlf", "--json")["segments"][0]["warnings"]
+    assert f'<note from="tashih">{warning}</note>' in Path("noted.xlf").read_text(encoding="utf-8")
+    assert "<note" not in run("translate", "noted.xlf", "--no-notes").out
+    assert run("learn", "noted.xlf", "--json")["files"][0]["import"] is None
+
+
 def test_the_same_original_may_be_translated_in_several_ways(run):
     teach(run, (HEART, REVISED), (LUNG, LUNG_EDITED))
     job("in.xlf", (HEART, RAW, MT), (LUNG, LUNG_RAW, 'state="new"'))

@@ -201,6 +201,11 @@ def test_bad_input_is_one_line_and_changes_nothing(run, state, name, content, op
     assert (printed.out, printed.err.count("\n"), state()) == ("", 1, before)
 
 
+def test_a_binary_file_is_not_written_to_a_terminal(run, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert "give -o OUT" in run("translate", write("a.docx", "PK"), *EN_DE, status=2).err
+
+
 def test_standard_input_must_be_utf_8(run):
     printed = run("translate", "-", *EN_DE, stdin="a\nçay".encode("cp1254"), status=2)
     assert "standard input, line 2: not UTF-8" in printed.err
