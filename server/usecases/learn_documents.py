@@ -102,9 +102,8 @@ class EditedDocument:
             start = known if known or was_finished else same or self._guessed_start(unit, history)
             weighed.append((start, _skip(unit, start, is_untouched=same is not None)))
         startless = (index for index, (start, _) in enumerate(weighed) if start is None)
-        for index in recut_suggestions(
-            store, memory, units, startless, self._original.units if self._original else ()
-        ):
+        before = self._original.units if self._original else ()
+        for index in recut_suggestions(store, memory, units, startless, before):
             weighed[index] = None, Skip.UNTOUCHED
         return weighed
 
@@ -143,19 +142,21 @@ def _known_start(
     if row and (earlier := this_pass.earlier):
         carried = row.start if earlier.pass_number == this_pass.number else revised_text(row)
         if record and record.shown_at > earlier.stored_at and not named:
-            returned = folded(row.target)
-            has_moved_on = returned != folded(unit.target or Segment())
-            if returned != folded(record.suggestion.target) and (
-                has_moved_on or (record.found_as and not carried)
-            ):
-                return record.suggestion
-            return carried
+            return record.suggestion if _is_fresh_start(record, unit, row, carried) else carried
         if carried:
             return carried
     # The file knows best which of our own suggestions it was given.
     if record is None or (unit.shown and unit.maker.ours and record.found_as is None):
         return None
     return record.suggestion
+
+
+def _is_fresh_start(record: Start, unit: Unit, row: Returned, carried: Suggestion | None) -> bool:
+    """For a record made after the hand-back `row`: neither its text again, nor an unused suggestion."""
+    returned = folded(row.target)
+    if returned == folded(record.suggestion.target):
+        return False
+    return returned != folded(unit.target or Segment()) or (record.found_as is not None and carried is None)
 
 
 def _same_suggestion(unit: Unit, known: Suggestion | None, history: History) -> Suggestion | None:

@@ -7,13 +7,12 @@ from copy import deepcopy
 from lxml import etree
 
 from tmx.documents.bilingual import TOOL, Places, label, parse_label, status_of, words
-from tmx.documents.document import FILLABLE, NOBODY, Maker, Status, Suggestion, Unit
+from tmx.documents.document import FILLABLE, Maker, Status, Suggestion, Unit
+from tmx.documents.xliff2_marks import maker_of, mark_for_review, segment_status
 from tmx.documents.xliff_inline import InlineCodes, protected_span
 from tmx.documents.xliff_shown import (
     Proposal,
     find_shown,
-    names_memory,
-    names_mt,
     note_heading,
     note_texts,
     remove_notes,
@@ -33,8 +32,6 @@ from tmx.segment import Segment, TagKind
 
 _MATCHES = "urn:oasis:names:tc:xliff:matches:2.0"
 _MTC = f"{{{_MATCHES}}}"
-_STATES = {"translated": Status.CONFIRMED, "reviewed": Status.REVIEWED, "final": Status.REVIEWED}
-_NEEDS_REVIEW = f"{TOOL}:needs-review"
 _DATA_REFERENCES = ("dataRef", "dataRefStart", "dataRefEnd")
 
 
@@ -132,9 +129,9 @@ class _UnitElement:
             codes = self._codes(segment)
             content = self._xml.child(segment, "target")
             target = None if content is None else codes.read(content)
-            marked = _marked(segment) if translatable and segment not in protected else Status.LOCKED
+            marked = segment_status(segment) if translatable and segment not in protected else Status.LOCKED
             status = status_of(codes.source, target, marked)
-            shown = find_shown(self._proposals.get(key, []), codes, target, _maker(segment))
+            shown = find_shown(self._proposals.get(key, []), codes, target, maker_of(segment))
             yield key, codes.source, target, status, shown
 
     def _under_open_protection(self) -> set[Element]:
@@ -178,8 +175,7 @@ class _UnitElement:
         text = codes.writable(suggestion.target)
         codes.write(text, self._target(segment), code_points=True)
         segment.set("id", key)
-        segment.set("state", "initial")
-        segment.set("subState", _NEEDS_REVIEW)
+        mark_for_review(segment)
         if with_notes:
             self._add_match(key, codes, text, suggestion)
             self._replace_notes(key, suggestion)
@@ -257,25 +253,6 @@ class _UnitElement:
             for entry in original:
                 entry.tail = None
         remove_ours(self._proposals.pop(key, []))
-
-
-def _marked(segment: Element) -> Status:
-    state, detail = segment.get("state"), segment.get("subState", "")
-    if "reject" in detail.lower():
-        return Status.REJECTED
-    if state is None and not detail:
-        return Status.UNMARKED
-    # A tool that changes the state must update the sub-state, so one that says MT is still true.
-    if state == "translated" and names_mt(detail):
-        return Status.DRAFT
-    return _STATES.get(state or "initial", Status.DRAFT)
-
-
-def _maker(segment: Element) -> Maker:
-    detail = segment.get("subState")
-    if not detail:
-        return NOBODY
-    return Maker("mt" if names_mt(detail) else "memory" * names_memory(detail), ours=detail == _NEEDS_REVIEW)
 
 
 def _remove_if_empty(holder: Element | None) -> None:
