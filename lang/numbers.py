@@ -11,6 +11,8 @@ from lang.codes import Pair
 from lang.folding import fold_case
 from lang.rewriting import Edit, Span
 
+_NEAR = 10
+"""How many numbers on either side tell how an author writes decimals."""
 _SPACES = " \xa0\u202f"
 _TIME = r"[0-2]?\d:[0-5]\d(?![\d.,]?\d)"
 _SPACED = rf"(?<!\d[{_SPACES}])[1-9]\d{{0,2}}(?:[{_SPACES}]\d{{3}}(?!\d))+(?:[.,]\d+)?"
@@ -34,7 +36,10 @@ _CURRENCIES = {"EUR", "USD", "GBP", "CHF", "ECU", "TL", "TRY"}
 _UNIT = re.compile(r" ?(?:%|per ?cent|[mb]illion|[kmµμ]?[glm]\b|[KMGT]i?B\b)")
 _STATISTIC = re.compile(r"(?<![nN] )(?<![nN])[=<>≤≥±] ?[-−]?$")
 _RANGE = r"\d(?:[\d.,]*\d)?(?: ?[-–±] ?\d(?:[\d.,]*\d)?)?"
-_PERCENT_FIRST, _PERCENT_LAST = re.compile(f"(?<![\\d%])% ?({_RANGE})"), re.compile(f"({_RANGE}) ?%")
+_PERCENT_FIRST, _PERCENT_LAST = (
+    re.compile(rf"(?<![\d%])% ?({_RANGE})"),
+    re.compile(rf"(?<![\d.,])({_RANGE}) ?%"),
+)
 
 
 class Reading(Enum):
@@ -66,11 +71,11 @@ def writes_percent_first(language: str) -> bool:
 
 def find_numbers(text: str, pair: Pair) -> list[Number]:
     runs = list(_RUN.finditer(text))
-    percents = _percentages(text, pair.source) if "%" in text else []
+    percents = _percentages(text, pair.source) if "%" in text else set()
     numbers = []
-    for run in runs:
-        percent = any(start <= run.start() < end for start, end in percents)
-        reading = Reading.OPEN if run[0].isdigit() else _reading(text, run, runs, pair.source, percent)
+    for index, run in enumerate(runs):
+        percent, near = run.start() in percents, runs[max(0, index - _NEAR) : index + _NEAR]
+        reading = Reading.OPEN if run[0].isdigit() else _reading(text, run, near, pair.source, percent)
         written = _localised(run[0], pair) if reading is Reading.QUANTITY else run[0]
         afternoon = _AFTERNOON.match(text, run.end())
         numbers.append(Number(run.span(), written + (afternoon[0] if afternoon else ""), reading, percent))
@@ -87,7 +92,7 @@ def counterparts(numbers: Sequence[Number], translation: str) -> list[Span | Non
         return found
     parts = defaultdict(list)
     for start, end in sorted(span for spans in waiting.values() for span in spans):
-        for value in _values(translation, start, end):
+        for value in () if _GROUPED.fullmatch(translation, start, end) else _values(translation, start, end):
             parts[value].append((start, start))
     for index, number in enumerate(numbers):
         if not found[index] and number.reading is not Reading.QUANTITY:
@@ -106,20 +111,20 @@ def localising(numbers: Sequence[Number], translation: str, language: str) -> It
         spaced = any(space in written for space in _SPACES) and not set(written) & set(".,")
         if written not in ("", number.text) and not spaced:
             yield span, number.text
-    percents = [span for number, span in zip(numbers, spans, strict=True) if span and number.percent]
+    percents = {span[0] for number, span in zip(numbers, spans, strict=True) if span and number.percent}
     if percents:
         first = writes_percent_first(language)
-        right = _percentages(translation, language)
+        misplaced = percents - _percentages(translation, language)
         for wrong in (_PERCENT_LAST if first else _PERCENT_FIRST).finditer(translation):
-            start, end = wrong.span(1)
-            if any(start <= a < end for a, _ in percents) and not any(a <= start < b for a, b in right):
-                yield (wrong.start(), start), "%" * first
-                yield (end, wrong.end()), "%" * (not first)
+            if wrong.start(1) in misplaced:
+                yield (wrong.start(), wrong.start(1)), "%" * first
+                yield (wrong.end(1), wrong.end()), "%" * (not first)
 
 
-def _percentages(text: str, language: str) -> list[Span]:
+def _percentages(text: str, language: str) -> set[int]:
+    """The offsets of their characters."""
     pattern = _PERCENT_FIRST if writes_percent_first(language) else _PERCENT_LAST
-    return [found.span(1) for found in pattern.finditer(text)]
+    return {at for found in pattern.finditer(text) for at in range(*found.span(1))}
 
 
 def _reading(

@@ -6,7 +6,7 @@ from collections import Counter
 from lang.folding import fold_case
 from lang.rewriting import Span
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(r"(?<![%\w])\w+")
 _WIDE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _STUTTER = re.compile(r"(\S{1,8}?)\1{4}")
 _LONGEST_LOOP = 16

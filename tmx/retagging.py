@@ -7,7 +7,7 @@ from lang.codes import Pair
 from lang.numbers import find_numbers, localising
 from lang.rewriting import Rewritten
 from lang.verbatim import without_verbatim
-from tmx.placement import model_text
+from tmx.placement import untagged
 from tmx.segment import Segment, Tag, TagKind
 
 
@@ -17,7 +17,7 @@ def with_tags_of(source: Segment, stored_source: Segment, stored_target: Segment
     None if the two sources are tagged differently, or the stored target has other tags than its source.
     """
     if not source.tags:
-        return Segment.of([model_text(stored_target)])
+        return Segment.of([untagged(stored_target)])
     if _layout(source) != _layout(stored_source):
         return None
     if Counter(map(str, stored_source.tags)) != Counter(map(str, stored_target.tags)):

@@ -11,7 +11,7 @@ import numpy as np
 
 from lang.proportion import is_too_long, is_too_short
 from lang.rewriting import Edit, Span, overlap
-from nmt.engine.guided import Cue, Guide, GuidedBeam
+from nmt.engine.guided import Cue, Guide, GuidedBeam, Shunned
 from nmt.engine.network import Floats
 from nmt.engine.search import Hypothesis, Task
 from nmt.engine.vocabulary import Encoded
@@ -89,8 +89,8 @@ class Draft:
         if not self.faults:
             return None
         task, cues, source_length = self.task, self._cues(), len(self.encoded.ids)
-        shunned = [Cue(self._token_at(s[0]), True, shunned=self._beginning(s)) for s in self.verdict.offences]
-        troubles = [cue.due for cue in (*cues, *shunned) if cue and cue.missed]
+        shunned = [self._shunned(span) for span in self.verdict.offences]
+        troubles = [*(cue.due for cue in cues if cue and cue.missed), *(word.place for word in shunned)]
         longest, shortest = None, task.min_length
         if is_too_short(self.source, self.text):
             shortest = int(_FEWEST_TOKENS * source_length) - len(task.forced)
@@ -134,7 +134,7 @@ class Draft:
                 )
                 edits.append(((at, at), f" {requirement.text}"))
                 done = at if in_turn else done
-        return [*edits, *((span, "") for span in spare)]
+        return [*edits, *(((a - self.text.endswith(" ", self.typed, a), b), "") for a, b in spare)]
 
     def _cues(self) -> list[Cue | None]:
         """Requirements that read alike are met in order, so their cues are given out in the draft's order."""
@@ -192,9 +192,9 @@ class Draft:
         leaning = self.alignment[:, before].sum(1) - self.alignment[:, ~before].sum(1)
         return int(np.concatenate([[0], leaning.cumsum()]).argmax())
 
-    def _beginning(self, span: Span) -> str:
-        word = re.match(r"\w+", self.text[slice(*span)])
-        return word[0][:_TELLING_LETTERS] if word and len(word[0]) > 2 else ""
+    def _shunned(self, offence: Span) -> Shunned:
+        letters = self.text[slice(*offence)][:_TELLING_LETTERS]
+        return Shunned(self._token_at(offence[0]), letters, self.text.count(letters, 0, offence[0]))
 
     def _token_at(self, offset: int) -> int:
         return bisect_right(self.spans, offset, key=lambda span: span[1])

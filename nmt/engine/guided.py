@@ -5,7 +5,6 @@ probability, so hypotheses are ranked in two ways, by score and by how much they
 only for another that is as good in both. The model chooses the place, the ending and all other words.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -37,15 +36,22 @@ _MARGIN_BEFORE = 4.0
 
 
 class Cue(NamedTuple):
-    """What the draft tells of one requirement, or of an offence."""
+    """What the draft tells of one requirement."""
 
     due: int
     """Where it belongs, in tokens after the start token."""
     missed: bool = False
     columns: tuple[int, ...] = ()
     """The task's source tokens that it translates, if the draft has another word for them."""
-    shunned: str = ""
-    """How an offending word begins."""
+
+
+class Shunned(NamedTuple):
+    """How an offending word of the draft begins."""
+
+    place: int
+    letters: str
+    earlier: int
+    """How often the draft has those letters before it, as it does before a repetition."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,7 @@ class Guide:
     requirements: Requirements
     cues: Sequence[Cue | None]
     """None for a requirement that is waived."""
-    offences: Sequence[Cue]
+    shunned: Sequence[Shunned]
     lags: Sequence[int]
     """Of the task's heads."""
     longest: int | None = None
@@ -193,12 +199,11 @@ class GuidedBeam(Beam):
 
     def _begins_an_offence(self, path: _Path, text: str) -> bool:
         """Refusing only a word's last token would leave the model to misspell it."""
-        near = [
-            cue.shunned for cue in self._guide.offences if abs(self._position(path) - cue.due) < 3 * _SLACK
-        ]
-        last = re.split(r"\W", text)[-1] if near else ""
-        known = len(last) - (len(text) - len(path.text))
-        return any(letters and last.startswith(letters) and known < len(letters) for letters in near)
+        return any(
+            abs(self._position(path) - place) < 3 * _SLACK
+            and text.count(letters) > max(earlier, path.text.count(letters))
+            for place, letters, earlier in self._guide.shunned
+        )
 
     def _lateness(self, path: _Path) -> float:
         position, longest = self._position(path), self._guide.longest

@@ -11,6 +11,9 @@ from nmt.engine.search import Hypothesis, Task
 from nmt.engine.sentence import Request, Sentence, Translation
 from nmt.text.preparation import Prepared
 
+_LONGEST_TOKEN = 16
+"""In characters."""
+
 
 class Job(NamedTuple):
     """One sentence, ready for the search."""
@@ -113,11 +116,13 @@ class Translator:
 
     def _fit(self, request: Request, span: Span) -> list[Sentence]:
         """Split a sentence until even a translation three times as long would fit the model."""
-        sentence = Sentence(request, span, self.dialect, self.aligning)
-        if len(sentence.source.ids) > self.dialect.max_length // 3 and span[1] - span[0] > 1:
-            parts = halves(request.text, span, self.dialect.pair.source)
-            return [sentence for half in parts for sentence in self._fit(request, half)]
-        return [sentence] if sentence.source.ids else []
+        length, room = span[1] - span[0], self.dialect.max_length // 3
+        if length <= _LONGEST_TOKEN * room:
+            sentence = Sentence(request, span, self.dialect, self.aligning)
+            if len(sentence.source.ids) <= room or length == 1:
+                return [sentence] if sentence.source.ids else []
+        parts = halves(request.text, span, self.dialect.pair.source)
+        return [sentence for half in parts for sentence in self._fit(request, half)]
 
 
 def _jobs(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, Job]]:
@@ -137,13 +142,17 @@ def _joined(request: Request, sentences: Sequence[Sentence], span: Span) -> Tran
     whole, end = Translation(), span[0]
     for sentence in sentences:
         if not sentence.prefix and not whole.text[-1:].isspace():
-            whole.text += request.text[end : sentence.span[0]]
+            whole.text += _white_space(request.text[end : sentence.span[0]])
         shift, part = len(whole.text), sentence.translation
         whole.links += [(source, (a + shift, b + shift), weight) for source, (a, b), weight in part.links]
         whole.tokens += [((a + shift, b + shift), log_prob) for (a, b), log_prob in part.tokens]
         whole.text += part.text
         whole.warnings += part.warnings
         end = sentence.span[1]
-    whole.text += request.text[end : span[1]]
+    whole.text += _white_space(request.text[end : span[1]])
     whole.warnings = list(dict.fromkeys(whole.warnings))
     return whole
+
+
+def _white_space(gap: str) -> str:
+    return "".join(filter(str.isspace, gap))

@@ -7,8 +7,8 @@ from lang.folding import lower, upper
 from lang.rewriting import Edit
 
 _WORD = re.compile(r"\w+(?:'\w+)?")
-_LABEL = re.compile(r"[^:]{4,40}:(?= )")
-_NOT_A_WORD = re.compile(r"[B-DF-HJ-NP-TV-XZÇĞŞ]+|X{0,3}(?:IX|IV|V?I{0,3})|.*[\d_].*")
+_SHORTEST_LABEL, _LONGEST_LABEL = 4, 50
+_NOT_A_WORD = re.compile(r"[B-DF-HJ-NP-TV-XZÇĞŞ]+|X{0,3}(?:IX|IV|V?I{0,3})|[Α-Ω][A-Z]?|.*[\d_].*")
 _FORMULA = re.compile(r"=|\w\(")
 
 
@@ -16,8 +16,14 @@ def end_of_capitals(text: str) -> int:
     """The text's length if it is all in capitals, that of a label such as `AMAÇ:` at its head, or else 0."""
     if text.isupper():
         return 0 if _FORMULA.search(text) else len(text)
-    label = _LABEL.match(text)
-    return label.end() if label and label[0].isupper() and not _FORMULA.search(label[0]) else 0
+    label = text[: end_of_label(text)]
+    return (
+        len(label) if len(label) > _SHORTEST_LABEL and label.isupper() and not _FORMULA.search(label) else 0
+    )
+
+
+def end_of_label(text: str) -> int:
+    return text.find(": ", 0, _LONGEST_LABEL) + 1
 
 
 def in_sentence_case(text: str, language: str, is_token: Callable[[str], bool]) -> Iterator[Edit]:

@@ -1,17 +1,18 @@
 """A sentence as the model should read it, and the way back from what the model writes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from lang.codes import Pair
+from lang.folding import upper
 from lang.numbers import Number, find_numbers, localising
 from lang.rewriting import Edit, Rewritten, Span, blanked
 from lang.typography import plain
-from lang.verbatim import Verbatim, find_verbatim
+from lang.verbatim import Verbatim, find_verbatim, without_verbatim
 from nmt.engine.vocabulary import Vocabulary
-from nmt.text.capitals import end_of_capitals, in_capitals, in_sentence_case
-from nmt.text.stand_ins import StandIn, choose_stand_ins, straightened
+from nmt.text.capitals import end_of_capitals, end_of_label, in_capitals, in_sentence_case
+from nmt.text.stand_ins import StandIn, choose_stand_ins, straightened, touches_words
 
 
 class Prepared:
@@ -24,16 +25,15 @@ class Prepared:
         tidy = plain(text)
         self.plain = tidy.text
         tidy = tidy._replace(text=straightened(tidy.text, self._is_legible))
-        self.verbatim = find_verbatim(tidy.text, pair.source, from_program)
-        """With spans in `plain`."""
-        chosen = choose_stand_ins(tidy.text, self.verbatim, self._is_legible)
-        self.stand_ins = {stand_in.word: stand_in for _, stand_in in reversed(chosen)}
-        masked = tidy.edited((span, _spaced(tidy.text, span, stand_in)) for span, stand_in in chosen)
-        words = self.without_literals(masked.text)
+        words = without_verbatim(tidy.text, pair.source, from_program)
         end = end_of_capitals(words)
         recased = list(in_sentence_case(words[:end], pair.source, source.has_word))
         self._capitals, self._label_only = bool(recased), end < len(words)
-        self.source = masked.edited(recased)
+        tidy = tidy.edited(recased)
+        self.verbatim = find_verbatim(tidy.text, pair.source, from_program)
+        chosen = choose_stand_ins(tidy.text, self.verbatim, self._is_legible)
+        self.stand_ins = {stand_in.word: stand_in for _, stand_in in reversed(chosen)}
+        self.source = _masked(tidy, chosen)
         """What the model reads."""
 
     @cached_property
@@ -62,17 +62,11 @@ class Prepared:
     def target(self, text: str) -> Rewritten:
         """A translation of this sentence, or the beginning of one, as the model would write it."""
         found = plain(text)
-        for stand_in in sorted(self.stand_ins.values(), key=lambda one: -len(one.original)):
-            pattern = r"(?<!\w)" * stand_in.is_name + re.escape(stand_in.original)
-            spans = [copy.span() for copy in re.finditer(pattern, found.text)]
-            found = found.edited([(span, _spaced(found.text, span, stand_in)) for span in spans])
         if self._capitals:
-            words = self.without_literals(found.text)
-            has_word = self._vocabularies[1].has_word
-            found = found.edited(
-                in_sentence_case(words[: end_of_capitals(words)], self.pair.target, has_word)
-            )
-        return found
+            language, has_word = self.pair.target, self._vocabularies[1].has_word
+            words = without_verbatim(found.text, language, self.from_program)
+            found = found.edited(in_sentence_case(words[: end_of_capitals(words)], language, has_word))
+        return self._with_stand_ins(found)
 
     def completed(self, prefix: str) -> str:
         """A prefix that ends inside something that has a stand-in, with the rest of that."""
@@ -88,23 +82,28 @@ class Prepared:
     def term(self, text: str) -> str:
         """A target term as the model can write it. Any stand-in that it needs is put back with the rest."""
         knows = self._vocabularies[1].knows
-        found = Rewritten.of(
-            straightened(self.target(text).text if self.stand_ins else plain(text).text, knows)
-        )
+        found = self._with_stand_ins(plain(text))
+        found = found._replace(text=straightened(found.text, knows))
         chosen = choose_stand_ins(found.text, [], knows, " ".join([self.source.text, *self.stand_ins]))
         self.stand_ins |= {stand_in.word: stand_in._replace(required=False) for _, stand_in in chosen}
-        return found.edited((span, _spaced(found.text, span, stand_in)) for span, stand_in in chosen).text
+        return _masked(found, chosen).text.strip()
 
     def restored(self, output: str, typed: int = 0) -> Rewritten:
         """The model's text as the user should have it, without its first `typed` characters."""
-        words = self.without_literals(output)
-        edits = [*localising(self.numbers, words, self.pair.target), *self._originals(output)]
+        words, language = self.without_literals(output), self.pair.target
+        edits = [*localising(self.numbers, words, language), *self._originals(output)]
         if self._capitals:
-            end = words.find(":") + 1 if self._label_only else len(words)
-            edits += in_capitals(
-                blanked(words, [(0, typed), *(span for span, _ in edits)])[:end], self.pair.target
-            )
+            end = end_of_label(words) if self._label_only else len(words)
+            names = {one.original for one in self.stand_ins.values() if one.is_name}
+            edits = [(s, upper(new, language) if new in names and s[1] <= end else new) for s, new in edits]
+            edits += in_capitals(blanked(words, [(0, typed), *(span for span, _ in edits)])[:end], language)
         return Rewritten.of(output).edited([((0, typed), ""), *(e for e in edits if e[0][0] >= typed)])
+
+    def _with_stand_ins(self, found: Rewritten) -> Rewritten:
+        for stand_in in sorted(self.stand_ins.values(), key=lambda one: -len(one.original)):
+            pattern = r"(?<!\w)" * stand_in.is_name + re.escape(stand_in.original)
+            found = _masked(found, [(copy.span(), stand_in) for copy in re.finditer(pattern, found.text)])
+        return found
 
     def _originals(self, output: str) -> Iterator[Edit]:
         for stand_in in self.stand_ins.values():
@@ -124,8 +123,13 @@ class Prepared:
         return source.knows(character) and (character.isalpha() or target.knows(character))
 
 
-def _spaced(text: str, span: Span, stand_in: StandIn) -> str:
-    if stand_in.is_name:
-        return stand_in.word
-    start, end = span
-    return " " * text[:start][-1:].isalnum() + stand_in.word + " " * text[end : end + 1].isalnum()
+def _masked(found: Rewritten, chosen: Sequence[tuple[Span, StandIn]]) -> Rewritten:
+    """A numbered stand-in is parted from any word that its original touches."""
+
+    def spaced(start: int, end: int, stand_in: StandIn) -> str:
+        left, right = (
+            not stand_in.is_name and touches for touches in touches_words(found.text, (start, end))
+        )
+        return " " * left + stand_in.word + " " * right
+
+    return found.edited((span, spaced(*span, stand_in)) for span, stand_in in chosen)

@@ -52,7 +52,7 @@ class Requirements:
         self._terms = [
             hit._replace(
                 span=prepared.source.place(hit.span),
-                targets=tuple(map(prepared.term, hit.targets)),
+                targets=tuple(filter(None, map(prepared.term, hit.targets))),
                 deprecated=tuple(map(prepared.term, hit.deprecated)),
             )
             for hit in terms

@@ -52,8 +52,8 @@ def choose_stand_ins(
     if not hidden and not unknown:
         return []
     whole = f"{text} {beside}"
-    letter = next((c for c in "XQZYK" if not re.search(rf"{c}\d", whole)), "XQ")
-    numbers = (f"{letter}{number}" for number in count(1))
+    letter = next((c for c in "XQZY" if not re.search(rf"{c}\d", whole)), "K")
+    numbers = (word for number in count(1) if (word := f"{letter}{number}") not in whole)
     words: dict[str, str] = {}
     chosen = []
     for start, end in _joined(text, sorted([*hidden, *unknown])):
@@ -64,9 +64,15 @@ def choose_stand_ins(
             words[original] = bare if usable else next(numbers)
         numbered = words[original][-1].isdigit()
         loan = original.islower() and not numbered and all(knows(c) or c in _LOAN_ACCENTS for c in original)
-        joins = numbered and text[:start][-1:].isalnum(), numbered and text[end : end + 1].isalnum()
+        joins = touches_words(text, (start, end)) if numbered else (False, False)
         chosen.append(((start, end), StandIn(words[original], original, *joins, required=not loan)))
     return chosen
+
+
+def touches_words(text: str, span: Span) -> tuple[bool, bool]:
+    """On its left, and on its right."""
+    start, end = span
+    return text[max(0, start - 1) : start].isalnum(), text[end : end + 1].isalnum()
 
 
 def _is_legible(item: Verbatim, knows: Callable[[str], bool]) -> bool:
@@ -121,7 +127,7 @@ def _joined(text: str, spans: Sequence[Span]) -> list[Span]:
         if joined:
             last_start, last_end = joined[-1]
             phrase = text[last_end:start] == " " and min(text[last_end - 1], text[start]) >= "\u0370"
-            if start <= last_end or phrase:
+            if text[last_end:start] in ("", "\u200d") or phrase:
                 joined[-1] = last_start, max(end, last_end)
                 continue
         joined.append((start, end))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from nmt.engine.translator import Translation
 from tmx.segment import Segment
+from tmx.tag_marks import OBJECT
 
 
 class Word(NamedTuple):
@@ -17,7 +18,7 @@ class Word(NamedTuple):
 
 def word_confidences(translation: Translation, tagged: Segment) -> list[Word]:
     """A word's confidence is the product of its tokens' probabilities. A typed word has none to lose."""
-    text = translation.text
+    text = OBJECT.sub(" ", translation.text)
     log_probs, waiting = [0.0] * (len(text) + 1), 0.0
     for (start, end), log_prob in translation.tokens:
         waiting += log_prob
@@ -28,7 +29,8 @@ def word_confidences(translation: Translation, tagged: Segment) -> list[Word]:
     offsets, length = [], 0
     for part in tagged.parts:
         if isinstance(part, str):
-            offsets += [length + at for at, character in enumerate(part) if not character.isspace()]
+            shown = OBJECT.sub(" ", part)
+            offsets += [length + at for at, character in enumerate(shown) if not character.isspace()]
         length += len(str(part))
     words, seen = [], 0
     for word in re.finditer(r"\S+", text):

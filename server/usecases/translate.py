@@ -17,7 +17,7 @@ from server.usecases.terms import term_hits
 from server.workspace import Workspace
 from tmx.documents.document import Suggestion
 from tmx.fuzzy.matcher import CLOSE_SCORE, Match
-from tmx.placement import model_text, place_tags
+from tmx.placement import begun_text, model_text, place_tags, untagged
 from tmx.retagging import localised_copy, with_edges_of, with_tags_of
 from tmx.segment import Segment
 from tmx.store.entry import Entry
@@ -137,7 +137,7 @@ def examples_of(recalled: Recalled) -> tuple[tuple[str, str], ...]:
 
 
 def _for_the_model(request: SegmentRequest, recalled: Recalled, terms: Sequence[TermHit]) -> Request:
-    source, prefix = request.source, Segment.parse(request.prefix).text
+    source, prefix = request.source, begun_text(request.source, Segment.parse(request.prefix))
     examples = examples_of(recalled)
     return Request(
         model_text(source), prefix, bool(source.tags), examples, tuple(terms), request.from_program
@@ -174,7 +174,7 @@ def _remembered(
 ) -> dict[int, Segment]:
     """Each match with its request's tags: where the translator put them if known, else by alignment."""
     targets: dict[int, Segment] = {}
-    untagged: dict[int, str] = {}
+    bare: dict[int, str] = {}
     for index, (request, match) in enumerate(zip(requests, matches, strict=True)):
         if match is None:
             continue
@@ -183,10 +183,10 @@ def _remembered(
         elif (target := with_tags_of(request.source, match.source, match.target)) is not None:
             targets[index] = with_edges_of(request.source, target)
         else:
-            untagged[index] = model_text(match.target)
-    if untagged:
-        texts = [(model_text(requests[index].source), target) for index, target in untagged.items()]
-        for (index, text), links in zip(untagged.items(), system.engine.align(texts), strict=True):
+            bare[index] = untagged(match.target)
+    if bare:
+        texts = [(model_text(requests[index].source), target) for index, target in bare.items()]
+        for (index, text), links in zip(bare.items(), system.engine.align(texts), strict=True):
             source = requests[index].source
             targets[index] = with_edges_of(source, place_tags(source, text, links))
     return targets
@@ -195,7 +195,7 @@ def _remembered(
 def _tagged(request: SegmentRequest, translation: Translation) -> Segment:
     """The prefix as it was typed, then the rest with the tags that the prefix has not used."""
     prefix = Segment.parse(request.prefix)
-    typed = len(prefix.text)
+    typed = len(begun_text(request.source, prefix))
     rest = translation.text[typed:]
     if not request.source.tags:
         return Segment.of([*prefix.parts, rest])

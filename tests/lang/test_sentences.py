@@ -10,6 +10,14 @@ from lang.sentences import halves, sentence_spans
     [
         ("tr", ["Veriler toplandı.", "Prof. Dr. Kaya 2. tabloyu inceledi.", "Fark yoktur."], " "),
         ("tr", ["Doç. Dr. Kaya bunu gösterdi (Yılmaz vd., 2019, s. 12).", "Fark yoktur."], "  "),
+        (
+            "tr",
+            ["Bkz. Tablo 2.", "Kaya ve ark. (2019) 2. Dünya Savaşı'nı yazdı.", "E.Ü. Tıp onayladı."],
+            "\xa0",
+        ),
+        ("tr", ["Bu bilinir (Kaya, 2019. Ayrıca bkz. Ek 1).", "Fark yoktur."], " "),
+        ("tr", ["Elma, armut vb.", "Bunlar sayıldı."], " "),
+        ("en", ["It is $a. B$ in Fig. 3 of Lee et al. (2019).", "No more."], " "),
         ("en", ["Usage:", "Open the file"], "\n"),
         ("en", ["name", "size"], "\t"),
         ("en", ["This line was\n   wrapped by a tool."], ""),

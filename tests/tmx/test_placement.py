@@ -6,7 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tmx.placement import model_text, place_tags
-from tmx.segment import Segment, TagKind
+from tmx.segment import Segment, Tag, TagKind
+from tmx.tag_marks import object_of
+
+X0, X1 = (object_of(Tag(TagKind.ALONE, name)) for name in ("x0", "x1"))
 
 
 def placed(source, target, sources_of_words, used=""):
@@ -27,8 +30,14 @@ def placed(source, target, sources_of_words, used=""):
         ("<b0>a </b0><i1>b</i1>", "A B", [0, 1], "<b0>A </b0><i1>B</i1>"),
         ("<x0/>a b<x1/>", "B A", [1, 0], "<x0/>B A<x1/>"),
         ("a b<br0>c d", "A B C D", [0, 1, 2, 3], "A B<br0>C D"),
-        ("a <x0/>, b", "A, B", [0, 1, 2], "A <x0/>, B"),
-        ("a <x0/> <x1/> b", "A B", [0, 1], "A <x0/> <x1/> B"),
+        ("a <x0/>, b", "A, B", [0, 2, 3], "A <x0/>, B"),
+        ("a <x0/> <x1/> b", "A B", [0, 3], "A <x0/> <x1/> B"),
+        ("a <x0/> b <x1/>.", f"{X1} B ({X0}) A.", [3, 2, 1, 1, 1, 0, 4], "<x1/> B (<x0/>) A."),
+        ("<b0>a <x0/></b0> b", f"B {X0} A", [2, 1, 0], "B <b0><x0/> A</b0>"),
+        ("CO<g0>2</g0> artar", "more CO2", [1, 0], "more CO<g0>2</g0>"),
+        ("H<g0>2</g0>O ve V<g1>max</g1>", "Vmax and H2O", [2, 1, 0], "V<g1>max</g1> and H<g0>2</g0>O"),
+        ("<g0>Ad</g0><g1>Soyad</g1>", "Name Surname", [0, 1], "<g0>Name</g0><g1>Surname</g1>"),
+        ("pick <b0>Print</b0> now", "nun „Drucken…“", [2, 1, 1, 1, 1], "nun „<b0>Drucken…</b0>“"),
         ("a</b0> b <i1>c", "A B C", [0, 1, 2], "A</b0> B <i1>C"),
         ("<b0>a <i1>b</b0> c</i1>", "A B C", [0, 1, 2], "<b0>A <i1>B</b0> C</i1>"),
         ("a <b0></b0>b", "A B", [0, 1], "A <b0></b0>B"),
@@ -47,6 +56,19 @@ def test_tags_that_a_prefix_has_used_are_left_out():
 
 def test_a_lone_tag_between_words_keeps_them_apart_for_the_model():
     assert model_text(Segment.parse("one<x0/>two <b1>th</b1>ree<x2/>.")) == "one two three."
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("where <x0/> is the rate (<x1/>)", f"where {X0} is the rate ({X1})"),
+        ("<x0/> is small", f"{X0} is small"),
+        ("<x0/> Results. <x1/> More.<x2/>", " Results.  More."),
+        ("one <br0/> two", "one  two"),
+    ],
+)
+def test_a_lone_tag_that_stands_for_a_word_is_shown_to_the_model(source, expected):
+    assert model_text(Segment.parse(source)) == expected
 
 
 WORDS = st.text("ab .", max_size=5)
