@@ -16,7 +16,7 @@ _NEAR = 10
 _SPACES = " \xa0\u202f"
 _TIME = r"[0-2]?\d:[0-5]\d(?![\d.,]?\d)"
 _SPACED = rf"(?<!\d[{_SPACES}])[1-9]\d{{0,2}}(?:[{_SPACES}]\d{{3}}(?!\d))+(?:[.,]\d+)?"
-_RUN = re.compile(rf"{_TIME}|{_SPACED}|\d+(?:[.,]\d+)*")
+_RUN = re.compile(rf"(?=\d)(?:{_TIME}|{_SPACED}|\d+(?:[.,]\d+)*)")
 _GROUPED = re.compile(rf"([1-9]\d{{0,2}}([.,{_SPACES}])\d{{3}}(?:\2\d{{3}})*)(?:(?!\2)[.,](\d+))?")
 _DECIMAL = re.compile(r"(0|[1-9]\d*)([.,])(\d+)")
 _DATE = re.compile(r"[0-3]?\d\.([01]?\d)\.\d{4}")
@@ -85,7 +85,7 @@ def find_numbers(text: str, pair: Pair) -> list[Number]:
 def counterparts(numbers: Sequence[Number], translation: str) -> list[Span | None]:
     """Where each number is, whatever its marks. `10.30` may be `10:30`, and `6 p.m.` may be `18.00`."""
     waiting = defaultdict(list)
-    for run in _RUN.finditer(translation):
+    for run in _RUN.finditer(translation) if numbers else ():
         waiting[_key(run[0])].append(run.span())
     found = [spans.pop(0) if (spans := waiting[_key(number.text)]) else None for number in numbers]
     if all(found):

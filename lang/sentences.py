@@ -16,6 +16,7 @@ Link = tuple[Span, Span, float]
 
 _LINE_OR_CELL_END = re.compile(r"[\n\r\t]\s*")
 _CUTS = [re.compile(mark) for mark in (r"[;:]\s", r",\s", r"\s")]
+_TWO_LETTERS_OR_A_SYLLABLE = re.compile(r"[^\W\d_²³¹⁰-₟]{2}|[^\W\d\0-\u08ff\u1d00-\u2fff]")
 _SHORTEST_CLAUSE = 30
 _LAST_WORD = re.compile(r"(?<![\w'/])(\w{1,8})\.$")
 _BRACKETED = re.compile(r"\([^()\n]{1,200}\)|\[[^\[\]\n]{1,200}\]")
@@ -38,9 +39,7 @@ def sentence_spans(text: str, language: str) -> list[Span]:
 
 def has_words(text: str, language: str) -> bool:
     """False for numbers, marks, addresses and placeholders, and for a formula such as `p < 0.05`."""
-    words = without_verbatim(plain(text).text, language)
-    letters = re.findall(r"[^\W\d_²³¹⁰-₟]+", words)
-    return any(len(word) > 1 or word > "\u0900" for word in letters)
+    return bool(_TWO_LETTERS_OR_A_SYLLABLE.search(without_verbatim(plain(text).text, language)))
 
 
 def _spans(text: str, language: str) -> list[Span]:

@@ -5,6 +5,7 @@ import unicodedata
 
 from lang.rewriting import Edit, Rewritten
 
+_MAY_BE_ODD = re.compile("[^\0-\x7f\xc0-\u024f±°“”„–—]")
 _INVISIBLE = re.compile(
     "[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
     # Joiners mean something in emoji and in Arabic and Indic words, but not beside Latin letters.
@@ -22,7 +23,7 @@ _SINGLE_QUOTATION_OR_APOSTROPHE = re.compile(r"[‘‚][^‘‚’]*’|(?<=\w)�
 def plain(text: str) -> Rewritten:
     """Composed letters, ordinary spaces, hyphens and apostrophes, and nothing invisible."""
     found = Rewritten.of(text)
-    if text.isascii() and text.isprintable():
+    if text.isprintable() and (text.isascii() or not _MAY_BE_ODD.search(text)):
         return found
     found = found.edited((hidden.span(), "") for hidden in _INVISIBLE.finditer(text))
     found = found.edited(_composed(found.text))

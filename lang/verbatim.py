@@ -72,7 +72,8 @@ def find_verbatim(text: str, language: str, from_program: bool = False) -> list[
 
 
 def without_verbatim(text: str, language: str, from_program: bool = False) -> str:
-    return blanked(text, [item.span for item in find_verbatim(text, language, from_program)])
+    found = find_verbatim(text, language, from_program)
+    return blanked(text, [item.span for item in found]) if found else text
 
 
 def _is_percentage(text: str, start: int, language: str) -> bool:

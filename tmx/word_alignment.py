@@ -118,7 +118,8 @@ class WordAlignment:
 
 def _words(source: str, target: str, marks: Sequence[Mark]) -> tuple[list[Span], list[Span]]:
     """Of both texts. Where tags part a word (`CO₂`, `Vmax`), they part its like in the target too."""
-    inner, old_words, parted = sorted({mark.offset for mark in marks}), [], {}
+    inner, parted = sorted({mark.offset for mark in marks}), {}
+    old_words: list[Span] = []
     for word in _WORD.finditer(source):
         first, last = np.searchsorted(inner, [word.start() + 1, word.end()]) if inner else (0, 0)
         old_words += pairwise([word.start(), *inner[first:last], word.end()])
@@ -157,6 +158,7 @@ def _copied(source: str, old_words: Sequence[Span], target: str, words: Sequence
         index: offset
         # A short lower-case word, such as `in`, may be the same by accident.
         for text, found in indexes.items()
-        if len(found) == len(offsets[text]) and not (text.islower() and len(text) < 4)
+        if len(found) == len(offsets[text])
+        and not (text.islower() and len(text) < 4 and not _is_inside_a_word(target, words[found[0]][0]))
         for index, offset in zip(found, offsets[text], strict=True)
     }

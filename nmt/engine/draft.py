@@ -113,6 +113,15 @@ class Draft:
             beam=partial(GuidedBeam, Guide(self.requirements, cues, shunned, self.lags, longest)),
         )
 
+    def lost_letters(self) -> list[Edit]:
+        """A guess at each character that the model could not write, or nothing."""
+        target, edits = self.task.target, []
+        for token, (at, _) in zip(self.tokens, self.spans, strict=True):
+            if token == target.unknown and at >= self.typed:
+                rest = None if self.text[:at][-1:].isalnum() else re.match(r"[a-zß-ÿ]+", self.text[at:])
+                edits.append(((at, at), target.lost_capital(rest[0]) if rest else ""))
+        return edits
+
     def mending(self) -> list[Edit]:
         """The last resort for literals: each once and in turn, about where the alignment points."""
         places, offences = self.requirements.place_literals(self.text)

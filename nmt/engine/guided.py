@@ -142,7 +142,7 @@ class GuidedBeam(Beam):
         for log_prob, token in ranked:
             if path.value + log_prob < best - margin:
                 break
-            if (token == task.end and not may_end) or (token == task.target.unknown and len(ranked) > 1):
+            if token == task.end and not may_end:
                 continue
             found.append(self._step(path, log_prob, token, read))
             # A token that undoes a requirement, as `5` does after `12`, sets no standard.

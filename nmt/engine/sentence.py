@@ -85,8 +85,8 @@ class Sentence:
         self.translation = Translation(text, links_in_order(self._source_spans, marks) * self.request.align)
 
     def write(self, draft: Draft) -> Self:
-        first, mending = len(draft.task.forced) - 1, draft.mending()
-        mended = Rewritten.of(draft.text).edited(mending)
+        first, mending, letters = len(draft.task.forced) - 1, draft.mending(), draft.lost_letters()
+        mended = Rewritten.of(draft.text).edited([*mending, *letters])
         rest = self.prepared.restored(mended.text, min(draft.typed, len(mended.text)))
         rest = rest.edited(_spare_spaces(self._begun, rest.text))
         rest = rest.edited(self._as_a_clause(rest.text))
@@ -97,7 +97,7 @@ class Sentence:
         links = []
         if self.request.align and draft.alignment is not None:
             links = strongest_links(draft.alignment[first:], self._source_spans, spans)
-        lost = self._dialect.target.unknown in draft.best.tokens
+        lost = not all(letter for _, letter in letters)
         warnings = [
             *["The model did not finish this translation."] * (not draft.finished),
             *["The model could not write a character of this translation."] * lost,

@@ -14,6 +14,7 @@ from lang.rewriting import Span
 from nmt.engine.network import Flags
 
 WORD_START = "▁"
+_TELLING_LETTERS = 6
 _UNKNOWN = "<unk>"
 _SPECIAL = {_UNKNOWN, "<pad>", "<s>", "</s>"}
 # What OPUS-MT straightens before training. Its models have never seen the curly forms.
@@ -63,6 +64,26 @@ class Vocabulary:
     def has_word(self, word: str) -> bool:
         return WORD_START + word in self.ids
 
+    def lost_capital(self, rest: str) -> str:
+        """The letter that begins a word, of those known only in lower case: T5 has `ä` but no `Ä`.
+
+        It is the one with which the word runs furthest along some piece. Empty if no one letter does.
+        """
+        for length in range(min(len(rest), _TELLING_LETTERS), 0, -1):
+            fitting = [
+                letter
+                for letter in self._only_small
+                if any(self._beginning_with(mark + letter + rest[:length]) for mark in (WORD_START, ""))
+            ]
+            if fitting:
+                return fitting[0].upper() if len(fitting) == 1 else ""
+        return ""
+
+    @cached_property
+    def _only_small(self) -> list[str]:
+        letters = (piece for piece in self.pieces if len(piece) == 1 and "\xdf" < piece < "\u0250")
+        return [letter for letter in letters if letter.islower() and letter.upper() not in self.ids]
+
     def spelled(self, tokens: Iterable[int]) -> str:
         """With the space before the first word. The unknown token has no letters."""
         return "".join([self.piece(t) for t in tokens if t != self.unknown]).replace(WORD_START, " ")
@@ -82,10 +103,12 @@ class Vocabulary:
 
     def spelling(self, letters: str) -> list[int]:
         """The tokens that begin with `letters`, and those that `letters` begins with."""
-        ordered = self._ordered
-        longer = ordered[bisect_left(ordered, letters) : bisect_left(ordered, letters + "\U0010ffff")]
         shorter = (letters[:end] for end in range(1, len(letters)))
-        return [self.ids[piece] for piece in (*longer, *shorter) if piece in self.ids]
+        return [self.ids[piece] for piece in (*self._beginning_with(letters), *shorter) if piece in self.ids]
+
+    def _beginning_with(self, letters: str) -> list[str]:
+        ordered = self._ordered
+        return ordered[bisect_left(ordered, letters) : bisect_left(ordered, letters + "\U0010ffff")]
 
     @cached_property
     def _ordered(self) -> list[str]:

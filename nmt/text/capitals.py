@@ -35,9 +35,11 @@ def in_sentence_case(text: str, language: str, is_token: Callable[[str], bool]) 
         acronym = _NOT_A_WORD.fullmatch(word) or (
             len(word) > 1 and is_token(word) and not is_token(small) and not is_token(titled)
         )
+        # English cannot give the dot of `İĞDIR` back.
+        kept = acronym or upper(small, language) != word
         # In Turkish, only a name has its suffix after an apostrophe.
         named = index == 0 or (bool(suffix) and language == "tr")
-        new = (word if acronym else titled if named else small) + apostrophe + lower(suffix, language)
+        new = (word if kept else titled if named else small) + apostrophe + lower(suffix, language)
         if new != found[0]:
             yield found.span(), new
 

@@ -26,12 +26,10 @@ def warnings_about(
     source, target = tidy.text, plain(target).text
     terms = [hit._replace(span=tidy.place(hit.span)) for hit in terms]
     wanted = find_verbatim(source, pair.source, from_program)
-    found = find_verbatim(target, pair.target, from_program or any(w.kind is Kind.PRINTF for w in wanted))
-    words = blanked(source, [item.span for item in wanted])
     warnings = [
-        *_numbers(words, target, pair, terms),
-        *_terms(target, pair.target, terms),
-        *_placeholders(wanted, found, target),
+        *_numbers(blanked(source, [item.span for item in wanted]), target, pair, terms),
+        *(_terms(target, pair.target, terms) if terms else ()),
+        *(_placeholders(wanted, target, pair.target) if wanted else ()),
         *_proportion(source, target, pair),
         *_brackets(source, target),
     ]
@@ -55,8 +53,9 @@ def _terms(target: str, language: str, terms: Sequence[TermHit]) -> Iterator[str
         yield f"The term {term!r} is deprecated."
 
 
-def _placeholders(wanted: Sequence[Verbatim], found: Sequence[Verbatim], target: str) -> Iterator[str]:
+def _placeholders(wanted: Sequence[Verbatim], target: str, language: str) -> Iterator[str]:
     """A translator may number placeholders to change their order: `%2$d` then stands for `%d`."""
+    found = find_verbatim(target, language, from_program=True)
     present = Counter(item.text for item in found)
     numbered = Counter("%" + item.text.partition("$")[2] for item in found if item.kind is Kind.PRINTF)
     needed = Counter(item.text for item in wanted)

@@ -96,6 +96,7 @@ def suggest(
     requests: Sequence[SegmentRequest],
     recalled: Sequence[Recalled],
     progress: Callable[[int, int], object] = lambda done, total: None,
+    with_words: bool = True,
 ) -> list[Offer]:
     """The model is loaded only if some segment needs it."""
     pair, offers = system.pair, {}
@@ -106,11 +107,7 @@ def suggest(
         if str(target).startswith(requests[index].prefix):
             offers[index] = Offer(Suggestion(target, "memory"))
     for index, request in enumerate(requests):
-        if (
-            index not in offers
-            and not terms[index]
-            and not has_words(model_text(request.source), pair.source)
-        ):
+        if not (index in offers or terms[index] or has_words(model_text(request.source), pair.source)):
             copy = localised_copy(request.source, pair, request.from_program)
             if str(copy).startswith(request.prefix):
                 offers[index] = Offer(Suggestion(copy, "copy"))
@@ -118,7 +115,7 @@ def suggest(
         asked = [_for_the_model(requests[index], recalled[index], terms[index]) for index in rest]
         for index, translation in zip(rest, system.translate(asked, progress), strict=True):
             target = _tagged(requests[index], translation)
-            words = word_confidences(translation, target)
+            words = word_confidences(translation, target) if with_words else []
             offers[index] = Offer(Suggestion(target, "mt", system.name), list(translation.warnings), words)
     for index, request in enumerate(requests):
         offer = offers[index]

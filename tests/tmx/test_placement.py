@@ -36,6 +36,7 @@ def placed(source, target, sources_of_words, used=""):
         ("<b0>a <x0/></b0> b", f"B {X0} A", [2, 1, 0], "B <b0><x0/> A</b0>"),
         ("CO<g0>2</g0> artar", "more CO2", [1, 0], "more CO<g0>2</g0>"),
         ("H<g0>2</g0>O ve V<g1>max</g1>", "Vmax and H2O", [2, 1, 0], "V<g1>max</g1> and H<g0>2</g0>O"),
+        ("<g0>r</g0><g1>j</g1><g2>i</g2> x", "X rji", [1, 0], "X <g0>r</g0><g1>j</g1><g2>i</g2>"),
         ("<g0>Ad</g0><g1>Soyad</g1>", "Name Surname", [0, 1], "<g0>Name</g0><g1>Surname</g1>"),
         ("pick <b0>Print</b0> now", "nun „Drucken…“", [2, 1, 1, 1, 1], "nun „<b0>Drucken…</b0>“"),
         ("a</b0> b <i1>c", "A B C", [0, 1, 2], "A</b0> B <i1>C"),

@@ -65,6 +65,7 @@ def remembering(system, sqlite):
         ),
         ("FINDINGS AND DISCUSSION", [" UND DISKUSSION"]),
         ("THE SCHOOLS OF İĞDIR", ["SCHULEN", "İĞDIR"]),
+        ("Open the changes to the public.", ["Öffnen", "Änderungen", "Öffentlichkeit"]),
         # The model alone drops or rewords these.
         ("default privileges on new types belonging to role %s in schema %d", ["%s", "%d"]),
         ("Patek spent almost 10 years on the run.", ["10"]),
