@@ -28,6 +28,7 @@ _ABBREVIATIONS = {
 # Those that may also end a sentence, and so hold only before a number or a bracket.
 _BEFORE_A_NUMBER = {"tr": "ark diğ max maks min ort sf şek vb vd vs yak", "en": "al approx ca ch sec"}
 _ORDINAL_OR_INITIAL = re.compile(r"(?:(?<![^\s(])(?:\d{1,3}|[IVX]+)|(?<![^\s(.])[A-ZÇĞİÖŞÜ])\.$")
+_TURKISH_PREDICATE = re.compile(r"\w{3}[dt][ıiuü][rk]?\.$")
 _LABEL = re.compile(r"(?i)\b(?:tablo|şekil|grafik|resim|çizelge|ek|tip|grup|evre) \w+\.$")
 
 
@@ -87,15 +88,18 @@ def _goes_on(text: str, before: Span, start: int, language: str) -> bool:
     if gap.count("\n") > 1 or ("\t" in gap and "\n" not in gap):
         return False
     last_word = _LAST_WORD.search(text, max(before[0], before[1] - 10), before[1])
-    if text[start].islower() or not last_word:
-        return text[start].islower()
+    tail = max(before[0], before[1] - 20), before[1]
+    if text[start].islower():
+        # A sentence may begin with `pH` or `χ²`.
+        return not (language == "tr" and _TURKISH_PREDICATE.search(text, *tail))
+    if not last_word:
+        return False
     word = lower(last_word[1], language)
     if word in _ABBREVIATIONS.get(language, "").split():
         return True
     if text[start].isdigit() or text[start] in "([":
         return word in _BEFORE_A_NUMBER.get(language, "").split() or (len(word) == 1 and word.isalpha())
     # A Turkish sentence ends in its verb, so this is an ordinal or an initial: `2. Dünya Savaşı`, `E.Ü. Tıp`.
-    tail = max(before[0], before[1] - 20), before[1]
     return (
         language == "tr" and bool(_ORDINAL_OR_INITIAL.search(text, *tail)) and not _LABEL.search(text, *tail)
     )

@@ -23,6 +23,7 @@ _LEAST_SHARE = 0.25
 """Of a word's attention, for it to count as the translation of a part of the source."""
 _TELLING_LETTERS = 4
 _SUSPECT = 0.7
+"""A draft this short beside its source, that also lacks a requirement, has dropped a clause."""
 _FEWEST_TOKENS, _MOST_TOKENS = 0.7, 1.5
 """For each token of the source, in the second try after a draft that was far too short or long."""
 
@@ -60,7 +61,8 @@ class Draft:
     @cached_property
     def typed(self) -> int:
         """How much of `text` the translator gave."""
-        return len(self.task.target.spelled(self.task.forced[1:])) + len(self.task.letters)
+        forced = self.task.target.spelled(self.task.forced[1:])
+        return min(len(forced) + len(self.task.letters), len(self.text))
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -79,7 +81,9 @@ class Draft:
         return lacks_something or not self.finished or is_too_short(self.source, self.text)
 
     def improves_on(self, first: "Draft") -> bool:
-        """A sentence made up to hold a requirement is worse than a warning."""
+        """Offences weigh most. A sentence made up to hold a requirement is worse than a warning."""
+        if self.finished and len(self.verdict.offences) != len(first.verdict.offences):
+            return len(self.verdict.offences) < len(first.verdict.offences)
         ends = [len(re.findall(r"\w{3}[.?!]\W? \W?\w", draft.text)) for draft in (first, self)]
         runs_on = ends[1] > ends[0] and not is_too_short(first.source, first.text)
         return self.faults < first.faults and not runs_on
@@ -138,9 +142,8 @@ class Draft:
                 edits.append((spare.pop(0), requirement.text))
                 done = edits[-1][0][1]
             else:
-                at = max(
-                    done if in_turn else self.typed, self._gap_before(cue.due if cue else len(self.spans))
-                )
+                gap = self._gap_before(cue.due if cue else len(self.spans))
+                at = max(done if in_turn else self.typed, gap)
                 edits.append(((at, at), f" {requirement.text}"))
                 done = at if in_turn else done
         return [*edits, *(((a - self.text.endswith(" ", self.typed, a), b), "") for a, b in spare)]
@@ -173,9 +176,9 @@ class Draft:
         shares = [self._share(source, word) for word in words]
         if max(shares, default=0) < _LEAST_SHARE:
             return None if met_elsewhere and need is Need.TERM else Cue(self._after_neighbour(source), True)
-        first = best = int(
-            np.argmax([share * min(b - a, 6) for share, (a, b) in zip(shares, words, strict=True)])
-        )
+        # A longer word is likelier to be the translation, and a short one its article.
+        weights = [share * min(end - start, 6) for share, (start, end) in zip(shares, words, strict=True)]
+        first = best = int(np.argmax(weights))
         while first and shares[first - 1] > 2 * _LEAST_SHARE:
             first -= 1
         if need is not Need.LITERAL and words[best][1] <= self.typed:

@@ -87,7 +87,7 @@ class Sentence:
     def write(self, draft: Draft) -> Self:
         first, mending, letters = len(draft.task.forced) - 1, draft.mending(), draft.lost_letters()
         mended = Rewritten.of(draft.text).edited([*mending, *letters])
-        rest = self.prepared.restored(mended.text, min(draft.typed, len(mended.text)))
+        rest = self.prepared.restored(mended.text, draft.typed)
         rest = rest.edited(_spare_spaces(self._begun, rest.text))
         rest = rest.edited(self._as_a_clause(rest.text))
         shift = len(self._begun)

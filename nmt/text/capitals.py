@@ -27,7 +27,8 @@ def end_of_label(text: str) -> int:
 
 
 def in_sentence_case(text: str, language: str, is_token: Callable[[str], bool]) -> Iterator[Edit]:
-    """An acronym stays: a word without vowels, or one that the model knows only in capitals."""
+    """An acronym stays: a word without vowels, or one that the model knows only in capitals. A name keeps
+    its first capital, on the same evidence."""
     for index, found in enumerate(word for word in _WORD.finditer(text) if not word[0].isdigit()):
         word, apostrophe, suffix = found[0].partition("'")
         small = lower(word, language)
@@ -38,7 +39,9 @@ def in_sentence_case(text: str, language: str, is_token: Callable[[str], bool]) 
         # English cannot give the dot of `İĞDIR` back.
         kept = acronym or upper(small, language) != word
         # In Turkish, only a name has its suffix after an apostrophe.
-        named = index == 0 or (bool(suffix) and language == "tr")
+        named = (
+            index == 0 or (bool(suffix) and language == "tr") or (is_token(titled) and not is_token(small))
+        )
         new = (word if kept else titled if named else small) + apostrophe + lower(suffix, language)
         if new != found[0]:
             yield found.span(), new

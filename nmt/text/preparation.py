@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain, repeat
 
 from lang.codes import Pair
 from lang.folding import upper
@@ -13,6 +14,8 @@ from lang.verbatim import Verbatim, find_verbatim, without_verbatim
 from nmt.engine.vocabulary import Vocabulary
 from nmt.text.capitals import end_of_capitals, end_of_label, in_capitals, in_sentence_case
 from nmt.text.stand_ins import StandIn, choose_stand_ins, straightened, touches_words
+
+_STRAY_PLACEHOLDER = re.compile(r"%(?:\d+\$)?[hlz]*[a-zA-Z](?!\w)")
 
 
 class Prepared:
@@ -32,7 +35,8 @@ class Prepared:
         tidy = tidy.edited(recased)
         self.verbatim = find_verbatim(tidy.text, pair.source, from_program)
         chosen = choose_stand_ins(tidy.text, self.verbatim, self._is_legible)
-        self.stand_ins = {stand_in.word: stand_in for _, stand_in in reversed(chosen)}
+        self._chosen = [stand_in for _, stand_in in chosen]
+        self.stand_ins = {stand_in.word: stand_in for stand_in in self._chosen}
         self.source = _masked(tidy, chosen)
         """What the model reads."""
 
@@ -54,10 +58,13 @@ class Prepared:
         return blanked(text, [*spans, *(span for span, _ in self.placeholders_in(text))])
 
     def placeholders_in(self, text: str) -> list[tuple[Span, str]]:
-        """A bare `%1` counts only if the source has it: in a translation it may be a percentage."""
+        """The source's own, and any other that a program would try to fill. `%5` and `50 %ige` are not."""
         own = {item.text for item in self.verbatim}
-        found = find_verbatim(text, self.pair.target, from_program=True) if own else ()
-        return [(item.span, item.text) for item in found if item.text in own or not item.text[1].isdigit()]
+        return [
+            (item.span, item.text)
+            for item in find_verbatim(text, self.pair.target, from_program=True)
+            if item.text in own or _STRAY_PLACEHOLDER.match(text, item.span[0])
+        ]
 
     def target(self, text: str) -> Rewritten:
         """A translation of this sentence, or the beginning of one, as the model would write it."""
@@ -106,8 +113,10 @@ class Prepared:
         return found
 
     def _originals(self, output: str) -> Iterator[Edit]:
-        for stand_in in self.stand_ins.values():
-            for found in stand_in.find(output):
+        for word, last in self.stand_ins.items():
+            # Each is spaced as its counterpart in the source was.
+            alike = chain((one for one in self._chosen if one.word == word), repeat(last))
+            for found, stand_in in zip(last.find(output), alike, strict=False):
                 start, end = found.span()
                 if stand_in.joins_left and re.fullmatch(r"\w ", output[max(0, start - 2) : start]):
                     yield (start - 1, start), ""

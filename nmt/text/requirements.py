@@ -12,6 +12,7 @@ from lang.rewriting import Span
 from lang.term_use import deprecated_spans, in_term, used_spans
 from lang.terms import TermHit
 from nmt.text.preparation import Prepared
+from nmt.text.stand_ins import USUAL_STAND_IN
 
 _RARE = re.compile("[<>±×÷µ\u0370-\u03ff\u2190-\u2bff\U0001f000-\U0001faff]")
 
@@ -86,7 +87,7 @@ class Requirements:
         """The verdict on them alone. They come first among the requirements."""
         places: list[Span | None] = [None] * len(self._literals)
         offences = []
-        for span, found in sorted(self._literals_in(text)) if self._literals else ():
+        for span, found in sorted(self._literals_in(text)):
             open_ = [at for at, place in enumerate(places) if not place]
             if found in self._in_turn:
                 open_ = [at for at in open_ if self._literals[at][1] in self._in_turn][:1]
@@ -103,6 +104,10 @@ class Requirements:
     def _literals_in(self, text: str) -> Iterator[tuple[Span, str]]:
         yield from self._prepared.placeholders_in(text)
         yield from self._stand_ins_and_symbols(text)
+        # An example in the memory may lend its own stand-in.
+        for found in USUAL_STAND_IN.finditer(text):
+            if found[0] not in self._prepared.stand_ins and found[0] not in self._source:
+                yield found.span(), found[0]
 
     def _stand_ins_and_symbols(self, text: str) -> Iterator[tuple[Span, str]]:
         for stand_in in self._prepared.stand_ins.values():

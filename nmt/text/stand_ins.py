@@ -9,6 +9,8 @@ from typing import NamedTuple
 from lang.rewriting import BLANK, Span, blanked
 from lang.verbatim import Kind, Verbatim
 
+USUAL_STAND_IN = re.compile(r"\bX\d+\b")
+
 _UNACCENTED = str.maketrans("ıłŁđĐøØħðþ‚„“”«»‹›‘’–—―", "ilLdDoOhdt'\"\"\"\"\"''''---")
 _LOAN_ACCENTS = set("ïëçñâêîôû")
 _UNIT_LETTERS = 3
@@ -37,6 +39,8 @@ class StandIn(NamedTuple):
 def straightened(text: str, knows: Callable[[str], bool]) -> str:
     """Of the same length, with ordinary quotation marks and dashes for those that the model lacks."""
     marks = {c for c in set(text) if unicodedata.category(c)[0] == "P" and not knows(c)}
+    # A backtick that only ever closes is a quotation mark.
+    text = text if knows("`") or re.search(r"(?<![\w.)])`", text) else text.replace("`", "'")
     return text.translate({ord(mark): mark.translate(_UNACCENTED) for mark in marks})
 
 

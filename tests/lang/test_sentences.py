@@ -16,6 +16,7 @@ from lang.sentences import halves, sentence_spans
             "\xa0",
         ),
         ("tr", ["Bu bilinir (Kaya, 2019. Ayrıca bkz. Ek 1).", "Fark yoktur."], " "),
+        ("tr", ["Örnekler alındı.", "pH değeri ölçülmüştür.", "χ² testi yapıldı."], " "),
         ("tr", ["Elma, armut vb.", "Bunlar sayıldı."], " "),
         ("en", ["It is $a. B$ in Fig. 3 of Lee et al. (2019).", "No more."], " "),
         ("en", ["Usage:", "Open the file"], "\n"),

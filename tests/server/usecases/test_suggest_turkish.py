@@ -126,11 +126,12 @@ def through(vocabulary):
             {"X1, X2'yi X3 ile %1$d kez %s yazdı.": "X1 wrote X2 as %s %1$d times, with X3 ."},
             "{name} wrote $x^2$ as %s %1$d times, with \\cite{a}.",
         ),
+        ("a < b ve c<d", {"a X1 b ve c X1 d": "a X1 b and c X1 d"}, "a < b and c<d"),
         ("X1 ile {a} aynı", {"X1 ile Q1 aynı": "Q1 equals X1"}, "{a} equals X1"),
         ("Burada <x0/> hızdır.", {"Burada X1 hızdır.": "Here the rate is X1."}, "Here the rate is <x0/>."),
         (
             "Veriler buradadır. https://ornek.org/a.B?c=1,5",
-            {"Veriler buradadır. X1": "The data are here. X1"},
+            {"Veriler buradadır.": "The data are here."},
             "The data are here. https://ornek.org/a.B?c=1,5",
         ),
     ],
@@ -138,7 +139,7 @@ def through(vocabulary):
 def test_what_the_model_reads_and_what_comes_back(through, source, script, expected):
     text, read, warnings = through(source, script)
     assert (text, warnings) == (expected, [])
-    assert read in (list(script), [next(iter(script)).removesuffix(" X1")])
+    assert read == list(script)
 
 
 def test_capitals_come_back_by_turkish_rules(through):
@@ -212,6 +213,14 @@ def test_a_percent_sign_is_a_placeholder_only_in_a_program(through):
 def test_placeholders_are_put_back_if_even_the_second_search_fails(through, answer, expected):
     text, _, warnings = through("{ad} %s ile %d satır.", {"X1 %s ile %d satır.": answer})
     assert (text, warnings) == (expected, ["A placeholder or symbol was put back; check its place."])
+
+
+def test_an_examples_stand_in_or_placeholder_never_reaches_the_user(through):
+    assert through("Dosyayı açın.", {"Dosyayı açın.": "Open the file %s at X1."})[0] == "Open the file at."
+
+
+def test_a_placeholder_is_put_back_after_a_prefix_that_the_model_takes_for_complete(through):
+    assert through("Merhaba {ad}", {"Merhaba X1": "Hello"}, prefix="Hello ")[0] == "Hello {ad}"
 
 
 def test_what_stays_wrong_is_warned_about(through):
