@@ -63,7 +63,7 @@ class ParagraphReader:
         if step.move is Move.LEAVE:
             return Code(Role.BORDER, [step])
         if element.tag == W + "t" or element.tag in _CHARACTERS:
-            return self._text(step)
+            return self._variable(index) or self._text(step)
         if element.tag in _RANGES or element.tag in _RANGES.values():
             return self._range_mark(step)
         role = _ROLES.get(element.tag) or (Role.ANCHOR if _floats(element) else Role.WORD)
@@ -72,6 +72,23 @@ class ParagraphReader:
 
     def _shares_run(self, index: int, step: Step) -> bool:
         return index < len(self._steps) and self._steps[index].run is step.run
+
+    def _variable(self, index: int) -> Code | None:
+        """A letter with indexes is a formula that was typed as text. A model would take it for a word."""
+        letter = self._written(index)
+        if len(letter) != 1 or not letter.isalpha() or self._written(index - 1)[-1:].isalnum():
+            return None
+        end = index + 1
+        while self._written(end).strip() and (run := self._steps[end].run) is not None:
+            if not self._looks.of(run).is_index:
+                break
+            end += 1
+        stands_alone = end > index + 1 and not self._written(end)[:1].isalnum()
+        return self._whole(Role.WORD, index, end) if stands_alone else None
+
+    def _written(self, index: int) -> str:
+        is_text = 0 <= index < len(self._steps) and self._steps[index].element.tag == W + "t"
+        return (self._steps[index].element.text or "") if is_text else ""
 
     def _text(self, step: Step) -> Piece:
         text = _CHARACTERS.get(step.element.tag, step.element.text or "")

@@ -27,6 +27,7 @@ class Look:
     def __init__(self, run: Element) -> None:
         self.style = _style_of(run)
         self.named_style = setting(run, "rPr/rStyle")
+        self.is_index = setting(run, "rPr/vertAlign") in ("subscript", "superscript")
         fonts = descendant(run, "rPr/rFonts")
         self.is_symbols = fonts is not None and fonts.get(W + "ascii", "").startswith(_SYMBOL_FONTS)
         """In such a font, `a` is no letter of the text but an alpha or a tick."""

@@ -72,6 +72,7 @@ def test_a_paper_survives_translate_and_extract_with_merge(tashih, t5, tmp_path,
         assert ("winzig" in page) == (name == "merged")
         assert find(result, STRUCTURE) == find(original, STRUCTURE)
         assert find(result, "//w:r[w:rPr/w:b][not(ancestor::w:tbl)]/w:t/text()") == ["Wasser"]
+        assert find(result, "//w:r[w:rPr/w:vertAlign]/w:t/text()") == ["2", "2"]
         assert find(result, "//w:hyperlink[not(@w:anchor)]//w:t/text()") == ["Website"]
         assert unzipped(result)["word/comments.xml"] == unzipped(original)["word/comments.xml"]
 

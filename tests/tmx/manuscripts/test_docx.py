@@ -5,6 +5,7 @@ from tests.word_files import END, begin, field, find, p, r, relationships, texts
 from tmx.errors import InputError
 
 B, I = "<w:b/>", "<w:i/>"  # noqa: E741
+LOW = '<w:vertAlign w:val="subscript"/>'
 TAB, BREAK = r("<w:tab/>"), r("<w:br/>")
 NOTE = r('<w:footnoteReference w:id="2"/>', '<w:vertAlign w:val="superscript"/>')
 FORMULA = "<m:oMath><m:r><m:t>x=1</m:t></m:r></m:oMath>"
@@ -64,6 +65,10 @@ CASES = {
     "a link across sentences": (p("See ", link(r("it. Do")), " so."), ["See <g0>it. Do</g0> so."]),
     "nothing but links": (p(link(r("One")), link(r("two"))), ["<g0>One</g0><g1>two</g1>"]),
     "a symbol font": (p("The ", r("a", '<w:rFonts w:ascii="Symbol"/>'), " wave"), ["The <x0/> wave"]),
+    "a variable typed as text": (
+        p("Add ", r("x", I), r("i", LOW), r("j", I + LOW), " to ", "H", r("2", LOW), "O."),
+        ["Add <x0/> to H<g1>2</g1>O."],
+    ),
     "an address": (p("See ", link(r("https://example.org/a")), "."), ["See <x0/>."]),
     "a link as a field": (p("See ", field('HYPERLINK "a"', "this"), "."), ["See <g0>this</g0>."]),
     "notes": (p("One", NOTE, " thing.", NOTE, " Two."), ["One<x0/> thing.", "Two."]),
