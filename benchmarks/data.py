@@ -4,6 +4,7 @@ import argparse
 import csv
 import gzip
 import random
+import shutil
 from pathlib import Path
 
 
@@ -24,3 +25,14 @@ def news(folder: Path, count: int, seed: int = 0) -> tuple[list[str], list[str]]
     """Sources and references from the first 2,000 of newstest2014; the search was tuned on the rest."""
     rows = random.Random(seed).sample(read_rows(folder, "testsets/en-de.newstest2014")[:2000], count)
     return [row["source"] for row in rows], [row["target"] for row in rows]
+
+
+def big_marian(data: Path, folder: Path) -> Path:
+    """A checkpoint of the default model's size, with a real vocabulary and random weights."""
+    import torch
+    from transformers import MarianConfig, MarianMTModel
+
+    shutil.copytree(data / "marian/tc-big-fr-en", folder, copy_function=shutil.copyfile).chmod(0o755)
+    torch.manual_seed(0)
+    MarianMTModel(MarianConfig.from_pretrained(folder)).half().save_pretrained(folder)
+    return folder

@@ -1,6 +1,5 @@
 """Our engine beside CTranslate2 at its best threads and batch size: int8, beam 4, in one run."""
 
-import shutil
 import tempfile
 from collections.abc import Sequence
 from contextlib import closing
@@ -9,10 +8,8 @@ from functools import partial
 from pathlib import Path
 
 import sacrebleu
-import torch
-from transformers import MarianConfig, MarianMTModel
 
-from benchmarks.data import arguments, news
+from benchmarks.data import arguments, big_marian, news
 from benchmarks.peer import Peer, System, best_for_files, best_for_segments, convert, one_at_a_time, timed
 from lang.codes import Pair
 from nmt.engine.search import SearchSettings
@@ -64,12 +61,7 @@ def t5(sources: list[str], references: list[str], search: SearchSettings, scratc
 
 
 def marian(data: Path, sources: list[str], search: SearchSettings, scratch: Path) -> None:
-    checkpoint = shutil.copytree(
-        data / "marian/tc-big-fr-en", scratch / "checkpoint", copy_function=shutil.copyfile
-    )
-    checkpoint.chmod(0o755)
-    torch.manual_seed(0)
-    MarianMTModel(MarianConfig.from_pretrained(checkpoint)).half().save_pretrained(checkpoint)
+    checkpoint = big_marian(data, scratch / "checkpoint")
     # Random weights give no fair picture of pruning, so all beams run to the end.
     search = replace(search, margin=float("inf"), context=MARIAN_OUTPUT_TOKENS)
     with closing(Model(str(checkpoint), scratch, search, "cpu")) as model:

@@ -178,7 +178,7 @@ def forget(
     else:
         chosen = choose_memory(workspace, pair, memory)
         resolve_memory(store, chosen.pair, memory)  # Only `default` can be erased without being named.
-        what = f"the memory {chosen} with its {counted(count_entries(store, chosen), 'segment')} and its glossary"
+        what = f"the memory {chosen}, its glossary and its {counted(count_entries(store, chosen), 'segment')}"
         readers = [
             one.name
             for one in stored_memories(store, chosen.pair)

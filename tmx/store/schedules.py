@@ -56,7 +56,10 @@ def newest_efforts(store: Store, memory: Memory, count: int) -> list[tuple[int, 
         batches.c.memory_id == id_of(memory), entries.c.ter_edits.is_not(None), entries.c.start_origin == "mt"
     )
     with store.reading() as connection:
-        return list(connection.execute(scored.order_by(entries.c.id.desc()).limit(count)).tuples())
+        return [
+            (edits, length)
+            for edits, length in connection.execute(scored.order_by(entries.c.id.desc()).limit(count))
+        ]
 
 
 def last_activity(store: Store) -> datetime | None:

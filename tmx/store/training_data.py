@@ -13,6 +13,8 @@ def current_ids(store: Store, memory: Memory) -> list[int]:
     own = select(entries.c.source_key, entries.c.id).select_from(teaching_entries)
     own = own.where(batches.c.memory_id == id_of(memory))
     with store.reading() as connection:
-        current = set(dict(connection.execute(own.order_by(*CURRENT_LAST)).tuples().all()).values())
+        current = set(
+            {row.source_key: row.id for row in connection.execute(own.order_by(*CURRENT_LAST))}.values()
+        )
         by_date = connection.execute(own.order_by(entries.c.edited_at.nulls_first(), entries.c.id))
         return [entry_id for _, entry_id in by_date if entry_id in current]

@@ -1,0 +1,71 @@
+"""Simulated post-edits to tune on, and versions that were never trained."""
+
+import random
+
+from tests.memory_helpers import DEFAULT
+from tmx.store.jobs import State, end_job, enqueue
+from tmx.store.versions import Learned, promote, versions_of
+
+# A client who has a word of their own for each thing. All are masculine, so one pattern fits.
+THINGS = {
+    "valve": "Schieber",
+    "screen": "Monitor",
+    "truck": "Laster",
+    "elevator": "Lift",
+    "computer": "Rechner",
+    "container": "Bottich",
+    "tractor": "Schlepper",
+    "oven": "Herd",
+    "report": "Rapport",
+    "generator": "Dynamo",
+}
+PEOPLE = {
+    "Anna": "Anna",
+    "The engineer": "Der Techniker",
+    "Our neighbour": "Unser Anrainer",
+    "Nobody": "Keiner",
+}
+DEEDS = {
+    "checks": "prüft",
+    "needs": "benötigt",
+    "sells": "veräußert",
+    "cleans": "putzt",
+    "describes": "schildert",
+}
+TIMES = {"today": "heute", "on Saturday": "am Sonnabend", "in January": "im Jänner", "very often": "häufig"}
+
+
+def simulated_post_edits(count, seed=0):
+    draw, pairs = random.Random(seed), {}
+    while len(pairs) < count:
+        (who, wer), (does, tut), (what, was), (when, wann) = (
+            draw.choice(list(words.items())) for words in (PEOPLE, DEEDS, THINGS, TIMES)
+        )
+        pairs[f"{who} {does} the {what} {when}."] = f"{wer} {tut} den {was} {wann}."
+    return list(pairs.items())
+
+
+def add_version(workspace, trained_on=(), gate_fitted_on=(), memory=DEFAULT, base="weights"):
+    """As a job would leave it, with a folder. Gives that folder."""
+    store = workspace.store
+    job = enqueue(store, memory, "asked", {}, claimed=True)
+    folder = workspace.settings.tuned_models / job.folder
+    folder.mkdir(parents=True)
+    serving = (v for v in versions_of(store, memory) if (v.state, v.base_fingerprint) == ("in service", base))
+    parent = next((version.number for version in serving), None)
+    report = {"scores": {"ter": {"old": 50, "new": 40}}, "data": {"training": len(trained_on)}}
+    described = {
+        "base": base,
+        "base_fingerprint": base,
+        "folder": job.folder,
+        "uses_lm": False,
+        "report": report,
+    }
+    with store.writing() as connection:
+        end_job(connection, job.id, State.DONE, "Done.")
+        promote(connection, memory, Learned(set(trained_on), set(gate_fitted_on)), parent, **described)
+    return folder
+
+
+def states(workspace, memory=DEFAULT):
+    return [version.state for version in versions_of(workspace.store, memory)]
