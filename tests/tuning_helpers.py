@@ -2,6 +2,7 @@
 
 import random
 
+from nmt.models.tuned import ADAPTER_FILE
 from tests.memory_helpers import DEFAULT
 from tmx.store.jobs import State, end_job, enqueue
 from tmx.store.versions import Learned, promote, versions_of
@@ -51,6 +52,7 @@ def add_version(workspace, trained_on=(), gate_fitted_on=(), memory=DEFAULT, bas
     job = enqueue(store, memory, "asked", {}, claimed=True)
     folder = workspace.settings.tuned_models / job.folder
     folder.mkdir(parents=True)
+    (folder / ADAPTER_FILE).touch()
     serving = (v for v in versions_of(store, memory) if (v.state, v.base_fingerprint) == ("in service", base))
     parent = next((version.number for version in serving), None)
     report = {"scores": {"ter": {"old": 50, "new": 40}}, "data": {"training": len(trained_on)}}

@@ -2,6 +2,7 @@
 
 from concurrent.futures import Future
 
+from nmt.models.tuned import ADAPTER_FILE
 from server.models import Models
 from server.system import System, Tuning
 from server.workspace import Workspace
@@ -20,9 +21,12 @@ def system_of(workspace: Workspace, models: Models, memory: Memory) -> System:
 
 
 def version_serving(workspace: Workspace, models: Models, memory: Memory) -> Version | None:
-    """None if the memory has none in service that was tuned from this base model."""
-    found = versions_in_service(workspace.store, memory)
-    return next((one for one in found if one.base_fingerprint == models.fingerprint(memory.pair)), None)
+    """The one in service that was tuned from this base model, unless the database came here without it."""
+    for version in versions_in_service(workspace.store, memory):
+        adapter = workspace.settings.tuned_models / version.folder / ADAPTER_FILE
+        if adapter.exists() and version.base_fingerprint == models.fingerprint(memory.pair):
+            return version
+    return None
 
 
 def read_ahead(workspace: Workspace, system: System, memory: Memory) -> Future[None]:
