@@ -6,7 +6,6 @@ from sqlalchemy import (
     BigInteger,
     ColumnElement,
     Connection,
-    and_,
     delete,
     exists,
     insert,
@@ -96,10 +95,10 @@ def versions_lost_with(
     store: Store, memory: Memory, sources: Sequence[Segment] = (), import_id: int | None = None
 ) -> list[Version]:
     """The tuned models that would go with those sources, that import or, with neither, the memory."""
-    which = [entries.c.source_key.in_(set(map(source_key, sources)))] if sources else []
-    which += [] if import_id is None else [entries.c.batch_id == import_id]
+    of_sources = entries.c.source_key.in_(set(map(source_key, sources))) if sources else true()
+    which = of_sources if import_id is None else entries.c.batch_id == import_id
     with store.reading() as connection:
-        return trained_on_any(connection, connection.scalar(select(id_of(memory))), and_(true(), *which))
+        return trained_on_any(connection, connection.scalar(select(id_of(memory))), which)
 
 
 def forget_models(store: Store, memory: Memory) -> None:

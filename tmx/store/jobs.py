@@ -160,8 +160,8 @@ def _end(
     report: dict[str, Any] | None = None,
 ) -> bool:
     ending = {"state": state, "message": message, "report": report, "ended_at": datetime.now(UTC)}
-    ending |= {"seconds_left": None, "stage": ""} | ({"share_done": 1} if state == State.DONE else {})
-    return bool(connection.execute(update(jobs).where(which, _ACTIVE).values(ending)).rowcount)
+    progress = {"seconds_left": None, "stage": "", **({"share_done": 1} if state == State.DONE else {})}
+    return bool(connection.execute(update(jobs).where(which, _ACTIVE).values(**ending, **progress)).rowcount)
 
 
 def _leased() -> dict[str, Any]:

@@ -109,8 +109,8 @@ def promote(
     own, number = versions.c.memory_id == memory_id, next_number(connection, memory)
     _stand(connection, Standing.KEPT, own, _IN_SERVICE, _same_base(described["base_fingerprint"]))
     row = {"memory_id": memory_id, "number": number, "parent": parent, "created_at": datetime.now(UTC)}
-    row |= {name: _packed(ids) for name, ids in learned._asdict().items()}
-    connection.execute(insert(versions).values(state=Standing.IN_SERVICE, **row, **described))
+    lists = {name: _packed(ids) for name, ids in learned._asdict().items()}
+    connection.execute(insert(versions).values(state=Standing.IN_SERVICE, **row, **lists, **described))
     kept = [version.number for version in _versions(connection, own, versions.c.state == Standing.KEPT)]
     # The one that was just replaced stays, however old it is.
     surplus = sorted(kept, key=lambda other: other == parent)[:-KEPT_VERSIONS]
