@@ -1,6 +1,6 @@
 """Times `tashih translate` on large files of simulated segments, apart from the model's time.
 
-The real command runs in a process of its own, with a look-up of the known translation in the model's place.
+The real command runs in a process of its own, with the known translations in the model's place.
 Run with `python -m benchmarks.files DATA [--segments 50000]`.
 """
 
@@ -26,8 +26,10 @@ _XLIFF2 = (
     '<xliff version="2.0" xmlns="urn:oasis:names:tc:xliff:document:2.0" srcLang="tr" trgLang="en">\n'
     '<file id="f">\n{}</file></xliff>\n'
 )
+_EMPTY_UNIT = '<trans-unit id="{n}">\n<source>{source}</source>\n</trans-unit>\n'
 FILES = {
-    "empty.xlf": (_XLIFF1, '<trans-unit id="{n}">\n<source>{source}</source>\n</trans-unit>\n'),
+    "empty.xlf": (_XLIFF1, _EMPTY_UNIT),
+    "remembered.xlf": (_XLIFF1, _EMPTY_UNIT),
     "pre-filled.xlf": (
         _XLIFF1,
         '<trans-unit id="{n}">\n<source>{source}</source>\n'
@@ -51,9 +53,11 @@ from nmt.engine.sentence import Translation
 from server.cli.main import main
 from server.system import System
 
+with open("answers.pickle", "rb") as stream:
+    answers = iter(pickle.load(stream))
+
 def translate(self, requests, progress):
-    with open("answers.pickle", "rb") as answers:
-        return [Translation(text) for _, text in zip(requests, pickle.load(answers))]
+    return [Translation(text) for _, text in zip(requests, answers)]
 
 System.translate = translate
 main()
@@ -63,7 +67,9 @@ main()
 def measure(folder: Path, name: str) -> dict[str, object]:
     command = [sys.executable, "-c", _WITHOUT_A_MODEL, "translate", name, "-o", f"out-{name}"]
     environment = os.environ | {"TASHIH_HOME": str(folder / f"home-{name}")}
-    subprocess.run([*command[:3], "report"], env=environment, check=True, capture_output=True)
+    # Either way the database exists before the clock starts.
+    first = ["learn", "pairs.tsv", "--pair", "tr-en"] if name == "remembered.xlf" else ["report"]
+    subprocess.run([*command[:3], *first], cwd=folder, env=environment, check=True, capture_output=True)
     began = time.perf_counter()
     process = subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -82,9 +88,15 @@ def main() -> None:
     parser.add_argument("--files", nargs="+", choices=FILES, default=list(FILES))
     options = parser.parse_args()
     simulation = Simulation(options.data)
-    pairs = [[side.replace("\\", "") for side in simulation.pair()] for _ in range(options.segments)]
+    distinct: dict[str, str] = {}
+    while len(distinct) < options.segments:
+        source, target = (side.replace("\\", "") for side in simulation.pair())
+        distinct[source] = target
+    pairs = list(distinct.items())
     with TemporaryDirectory() as folder:
         Path(folder, "answers.pickle").write_bytes(pickle.dumps([target for _, target in pairs]))
+        table = "".join(f"{source}\t{target}\n" for source, target in [("source", "target"), *pairs])
+        Path(folder, "pairs.tsv").write_text(table, encoding="utf-8")
         for name in options.files:
             whole, unit = FILES[name]
             units = (

@@ -52,6 +52,8 @@ class Segment:
     @classmethod
     def parse(cls, written: str) -> Self:
         """Read text with tags as OmegaT writes them: `<b0>…</b0>`, `<x1/>`. It is not XML."""
+        if "<" not in written:
+            return cls((written,) if written else ())
         parts: list[str | Tag] = []
         end = 0
         for found in _WRITTEN_TAG.finditer(written):
@@ -65,6 +67,8 @@ class Segment:
     @property
     def text(self) -> str:
         """The text without its tags."""
+        if len(self.parts) == 1 and isinstance(only := self.parts[0], str):
+            return only
         return "".join(part for part in self.parts if isinstance(part, str))
 
     @property

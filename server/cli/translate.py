@@ -25,7 +25,7 @@ from server.cli.options import (
 from server.models import COMMAND_BATCH_SCALE, Models
 from server.settings import Settings
 from server.usecases.starting_texts import Replace
-from server.usecases.translate_document import FileJob, Translated, translate_document
+from server.usecases.translate_document import FileJob, FilledFile, translate_document
 from server.workspace import Workspace
 from tmx.atomic import replacing
 from tmx.documents.document import Document, Status
@@ -132,9 +132,9 @@ def _destination(output: Path | None, as_json: bool) -> Iterator[BinaryIO]:
         yield io.BytesIO() if as_json else sys.stdout.buffer
 
 
-def _report(translated: Translated, as_json: bool) -> None:
+def _report(translated: FilledFile, as_json: bool) -> None:
     filled, left = translated.filled, translated.left
-    origins = Counter(offer.suggestion.origin for _, offer in filled)
+    origins = Counter(suggestion.origin for _, suggestion in filled)
     counts = {origin: origins[origin] for origin in ("mt", "memory", "copy")} | {"left": left.total()}
     replaced = sum(unit.status is not Status.EMPTY for unit, _ in filled)
     if as_json:
@@ -142,18 +142,17 @@ def _report(translated: Translated, as_json: bool) -> None:
             {
                 "place": unit.place,
                 "source": str(unit.source),
-                "text": str(offer.suggestion.target),
-                "origin": offer.suggestion.origin,
-                "warnings": offer.warnings,
+                "text": str(suggestion.target),
+                "origin": suggestion.origin,
+                "warnings": suggestion.notes,
             }
-            for unit, offer in filled
+            for unit, suggestion in filled
         ]
         by_reason = {"replaced": replaced, "left": {status: left[status] for status in _LEFT}}
         echo_json({"model": translated.model, "counts": counts, **by_reason, "segments": segments})
         return
-    for unit, offer in filled:
-        for warning in offer.warnings:
-            click.echo(f"Segment {unit.place}: {warning}", err=True)
+    warnings = (f"Segment {unit.place}: {note}\n" for unit, suggestion in filled for note in suggestion.notes)
+    click.echo("".join(warnings), err=True, nl=False)
     summary = "{mt} translated, {memory} from the memory, {copy} copied, {left} left as they were"
     if reasons := [f"{left[status]} {said}" for status, said in _LEFT.items() if left[status]]:
         summary += f" ({', '.join(reasons)})"

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import cast
 from uuid import uuid4
 
@@ -10,13 +11,17 @@ from server.models import Models
 from server.system import System
 from server.usecases.starting_texts import Replace, is_filled_anew, is_replaceable, to_record
 from server.usecases.systems import system_of
-from server.usecases.translate import Offer, Recalled, SegmentRequest, recall, suggest
+from server.usecases.translate import Recalled, SegmentRequest, recall, suggest
 from server.workspace import Workspace
-from tmx.documents.document import BilingualDocument, Document, Status, Unit
+from tmx.documents.document import BilingualDocument, Document, Status, Suggestion, Unit
 from tmx.documents.identity import file_key
 from tmx.exchange.languages import Languages
+from tmx.segment import Segment
 from tmx.store.memories import Memory, resolve_memory
 from tmx.store.suggestions import Shown, Start, record_suggestions, starts_in_file
+
+_SEGMENTS_AT_ONCE = 5000
+"""Enough to fill the engine's batches. More would only hold more memory."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +39,10 @@ class FileJob:
 
 
 @dataclass(frozen=True)
-class Translated:
+class FilledFile:
     model: str
-    filled: list[tuple[Unit, Offer]]
+    filled: list[tuple[Unit, Suggestion]]
+    """Each suggestion has its warnings as its notes."""
     left: Counter[Status]
 
 
@@ -46,7 +52,7 @@ def translate_document(
     job: FileJob,
     deliver: Callable[[bytes], object],
     progress: Callable[[int, int], object] = lambda done, total: None,
-) -> Translated:
+) -> FilledFile:
     """Fill the segments and deliver the file. The starting texts are recorded only if that succeeds."""
     document, pair = job.document, job.languages.pair
     comes_back = document.is_bilingual
@@ -65,55 +71,67 @@ def translate_document(
             units.append(unit)
         else:
             left[unit.status] += 1
-    model, offers = _offers(workspace, models, None if job.plain else memory, job, units, progress)
+    consulted = None if job.plain else memory
+    system = system_of(workspace, models, consulted) if consulted else System(models, pair)
+    filled = _suggestions(workspace, system, consulted, job, units, progress)
     if comes_back and not job.notes:
         cast(BilingualDocument, document).without_notes()
-    for unit, offer in zip(units, offers, strict=True):
-        suggestion = offer.suggestion
-        document.fill(
-            unit, replace(suggestion, notes=tuple(offer.warnings)) if offer.warnings else suggestion
-        )
+    for unit, suggestion in filled:
+        document.fill(unit, suggestion)
     deliver(document.to_bytes(job.languages.target))
-    filled = list(zip(units, offers, strict=True))
     if memory and comes_back:
         record_suggestions(workspace.store, memory, _starting_texts(job, recorded, filled), key)
-    return Translated(model, filled, left)
+    return FilledFile(system.name, filled, left)
 
 
-def _offers(
+def _suggestions(
     workspace: Workspace,
-    models: Models,
+    system: System,
     memory: Memory | None,
     job: FileJob,
     units: Sequence[Unit],
     progress: Callable[[int, int], object],
-) -> tuple[str, list[Offer]]:
-    """With the name of the model."""
-    free_tags, from_program = not job.document.is_bilingual, job.document.has_placeholders
-    requests = [
-        SegmentRequest(
-            unit.source,
-            document=unit.document or job.name,
-            place=unit.place,
-            free_tags=free_tags,
-            from_program=from_program,
+) -> list[tuple[Unit, Suggestion]]:
+    # Repetitions go to the engine together, which translates them once.
+    first: dict[Segment, int] = {}
+    order = sorted(range(len(units)), key=lambda index: first.setdefault(units[index].source, index))
+    found: dict[int, Suggestion] = {}
+    for start in range(0, len(order), _SEGMENTS_AT_ONCE):
+        some = order[start : start + _SEGMENTS_AT_ONCE]
+        requests = [_request(job, units[index]) for index in some]
+        recalled = (
+            recall(workspace, memory, requests, similar_always=False) if memory else [Recalled()] * len(some)
         )
-        for unit in units
-    ]
-    if memory:
-        system = system_of(workspace, models, memory)
-        recalled = recall(workspace, memory, requests, similar_always=False)
-    else:
-        system, recalled = System(models, job.languages.pair), [Recalled()] * len(units)
-    return system.name, suggest(system, requests, recalled, progress)
+
+        def report(done: int, total: int, start: int = start, size: int = len(some)) -> None:
+            progress(start + size * done // max(total, 1), len(units))
+
+        for index, offer in zip(
+            some, suggest(system, requests, recalled, report, with_words=False), strict=True
+        ):
+            made = offer.suggestion
+            found[index] = replace(made, notes=tuple(offer.warnings)) if offer.warnings else made
+    return [(unit, found[index]) for index, unit in enumerate(units)]
+
+
+def _request(job: FileJob, unit: Unit) -> SegmentRequest:
+    return SegmentRequest(
+        unit.source,
+        document=unit.document or job.name,
+        place=unit.place,
+        free_tags=not job.document.is_bilingual,
+        from_program=job.document.has_placeholders,
+    )
 
 
 def _starting_texts(
-    job: FileJob, recorded: Iterable[Sequence[Start]], filled: Iterable[tuple[Unit, Offer]]
+    job: FileJob, recorded: Iterable[Sequence[Start]], filled: Iterable[tuple[Unit, Suggestion]]
 ) -> Iterator[Shown]:
     """What the file came with, and then what has been put in its place."""
+    # Nobody asks for these by id, and an index takes similar ones fastest.
+    ids = map(f"{uuid4()}/{{}}".format, count())
     for unit, starts in zip(job.document.units, recorded, strict=True):
         if unit.status is not Status.EMPTY and (found := to_record(unit, starts, is_finished=not job.notes)):
-            yield Shown(str(uuid4()), unit.source, found, unit.document or job.name, unit.place, unit.status)
-    for unit, offer in filled:
-        yield Shown(offer.id, unit.source, offer.suggestion, unit.document or job.name, unit.place)
+            yield Shown(next(ids), unit.source, found, unit.document or job.name, unit.place, unit.status)
+    for unit, suggestion in filled:
+        yield Shown(next(ids), unit.source, suggestion, unit.document or job.name, unit.place)

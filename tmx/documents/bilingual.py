@@ -1,6 +1,7 @@
 """Rules that XLIFF and PO share."""
 
 import re
+from functools import lru_cache
 
 from tmx.documents.document import VOUCHED_FOR, Status, Suggestion
 from tmx.segment import Segment
@@ -39,7 +40,12 @@ def one_line(text: str) -> str:
 
 def label(suggestion: Suggestion) -> str:
     """How a file names the maker of a suggestion: `tashih:mt:google-t5/t5-small`."""
-    return ":".join(filter(None, [TOOL, suggestion.origin, one_line(suggestion.engine)]))
+    return _label(suggestion.origin, suggestion.engine)
+
+
+@lru_cache
+def _label(origin: str, engine: str) -> str:
+    return ":".join(filter(None, [TOOL, origin, one_line(engine)]))
 
 
 def parse_label(written: str) -> tuple[str, str] | None:

@@ -38,7 +38,7 @@ class InlineCodes:
     def read(self, content: Element) -> Segment:
         """Annotations that the source lacks, such as a reviewer's comments, leave only their text."""
         if len(content) == 0:
-            return Segment((content.text,) if content.text else ())
+            return Segment((text,) if (text := content.text) else ())
         return Segment.of(self._parts(content, Counter()))
 
     def _parts(self, parent: Element, seen: Counter[tuple[str, str, TagKind]]) -> Iterator[str | Tag]:

@@ -22,7 +22,7 @@ from tmx.store.tables import memories, suggestions
 @dataclass(frozen=True, slots=True)
 class Shown:
     id: str
-    """A UUID."""
+    """Unique among all memories."""
     source: Segment
     suggestion: Suggestion
     document: str = ""

@@ -97,6 +97,14 @@ def test_replacing_spares_an_edit_that_still_has_the_marks_of_mt(run):
     assert billed(run, "job.xlf", "mt", "target") == [(RAW, EDITED), (LUNG_EDITED, LUNG_EDITED)]
 
 
+def test_a_long_file_is_filled_in_order(run, monkeypatch):
+    monkeypatch.setattr("server.usecases.translate_document._SEGMENTS_AT_ONCE", 2)
+    teach(run, (HEART, EDITED), (LUNG, LUNG_EDITED))
+    job("a.xlf", *((source, "", "") for source in (HEART, LUNG, "12", HEART, LUNG)))
+    texts = [segment["text"] for segment in run("translate", "a.xlf", "--json")["segments"]]
+    assert texts == [EDITED, LUNG_EDITED, "12", EDITED, LUNG_EDITED]
+
+
 def test_a_warning_becomes_a_note(run):
     teach(run, ("kalp 60 kez atar", "the heart beats 70 times"))
     job("a.xlf", ("kalp 60 kez atar", "", ""))
