@@ -33,6 +33,7 @@ _LABEL = re.compile(rf"(?:{_LABELS.replace(' ', '|')})s?\.?")
 _ENUMERATION = re.compile(r"(?:\d[\d.]*(?:, | ?[/–-] ?| and | or | to | ve | und ))+$")
 _LAST_WORD = re.compile(r"([^\W\d]+\.?|§)[ -]?$")
 _CURRENCIES = {"EUR", "USD", "GBP", "CHF", "ECU", "TL", "TRY"}
+_SIGN_BEFORE, _SIGN_AFTER = re.compile(r"([$€£₺¥₹]) ?$"), re.compile(r" ?([$€£₺¥₹])(?! ?\d)")
 _UNIT = re.compile(r" ?(?:%|per ?cent|[mb]illion|[kmµμ]?[glm]\b|[KMGT]i?B\b)")
 _STATISTIC = re.compile(r"(?<![nN] )(?<![nN])[=<>≤≥±] ?[-−]?$")
 _RANGE = r"\d(?:[\d.,]*\d)?(?: ?[-–±] ?\d(?:[\d.,]*\d)?)?"
@@ -57,6 +58,8 @@ class Number(NamedTuple):
     """As the translation should have it."""
     reading: Reading
     percent: bool
+    currency: str
+    """The sign beside it, if any."""
 
 
 class _Locale(NamedTuple):
@@ -78,7 +81,9 @@ def find_numbers(text: str, pair: Pair) -> list[Number]:
         reading = Reading.OPEN if run[0].isdigit() else _reading(text, run, near, pair.source, percent)
         written = _localised(run[0], pair) if reading is Reading.QUANTITY else run[0]
         afternoon = _AFTERNOON.match(text, run.end())
-        numbers.append(Number(run.span(), written + (afternoon[0] if afternoon else ""), reading, percent))
+        written += afternoon[0] if afternoon else ""
+        sign = _currency_sign(text, run.span())
+        numbers.append(Number(run.span(), written, reading, percent, text[slice(*sign)]))
     return numbers
 
 
@@ -101,9 +106,12 @@ def counterparts(numbers: Sequence[Number], translation: str) -> list[Span | Non
 
 
 def localising(numbers: Sequence[Number], translation: str, language: str) -> Iterator[Edit]:
-    """What gives the translation's numbers the right marks. No digit changes."""
+    """What gives the translation's numbers the right marks and signs. No digit changes."""
     spans = counterparts(numbers, translation)
     for number, span in zip(numbers, spans, strict=True):
+        sign = _currency_sign(translation, span) if span and number.currency else (0, 0)
+        if translation[slice(*sign)] not in ("", number.currency):
+            yield sign, number.currency
         if not span or number.reading is Reading.OPEN or _CLOCK.match(translation, span[1]):
             continue
         written = translation[slice(*span)]
@@ -119,6 +127,13 @@ def localising(numbers: Sequence[Number], translation: str, language: str) -> It
             if wrong.start(1) in misplaced:
                 yield (wrong.start(), wrong.start(1)), "%" * first
                 yield (wrong.end(1), wrong.end()), "%" * (not first)
+
+
+def _currency_sign(text: str, number: Span) -> Span:
+    """Empty if there is none. Models like to turn dollars into euros, at par."""
+    start, end = number
+    found = _SIGN_BEFORE.search(text, max(0, start - 2), start) or _SIGN_AFTER.match(text, end)
+    return found.span(1) if found else (0, 0)
 
 
 def _percentages(text: str, language: str) -> set[int]:

@@ -21,6 +21,7 @@ _WORDS_REOPENED = 3
 """Before a fault, so that an article or a preposition can agree with the new word."""
 _LEAST_SHARE = 0.25
 """Of a word's attention, for it to count as the translation of a part of the source."""
+_FEW_WORDS = 3
 _TELLING_LETTERS = 4
 _SUSPECT = 0.7
 """A draft this short beside its source, that also lacks a requirement, has dropped a clause."""
@@ -85,8 +86,9 @@ class Draft:
         if self.finished and len(self.verdict.offences) != len(first.verdict.offences):
             return len(self.verdict.offences) < len(first.verdict.offences)
         ends = [len(re.findall(r"\w{3}[.?!]\W? \W?\w", draft.text)) for draft in (first, self)]
-        runs_on = ends[1] > ends[0] and not is_too_short(first.source, first.text)
-        return self.faults < first.faults and not runs_on
+        old, new = (set(re.findall(r"\w+", draft.text.lower())) for draft in (first, self))
+        made_up = ends[1] > ends[0] or (len(old) > _FEW_WORDS and not old & new)
+        return self.faults < first.faults and (first.lost_its_way or not made_up)
 
     def second_try(self) -> tuple[int, Task] | None:
         """How many of the search's tokens can stay, and a guided search for the rest."""

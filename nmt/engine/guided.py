@@ -18,7 +18,7 @@ from nmt.text.requirements import Requirements
 
 _WIDTH = 8
 _SLACK = 3
-"""Tokens by which a requirement may be early or late for nothing."""
+"""Tokens by which a requirement may be late for nothing."""
 _WAYS_TO_BEGIN = 2
 _OPENING = tuple("\"'([„“‚‘«»-/")
 
@@ -26,9 +26,10 @@ _OPENING = tuple("\"'([„“‚‘«»-/")
 _OFFENCE = 30.0
 _RIVAL = 12.0
 """For a word of the model's own that translates what a requirement should."""
-_LOOKING_AWAY = 4.0
+_LOOKING_AWAY = 6.0
 """For beginning a requirement while attending to another part of the source."""
 _AFTERTHOUGHT = 10.0
+_USUAL_TOKEN = 0.4
 _A_TOKEN_OFF = 1.0
 _WORTH_OF_MEETING = 8.0
 _MARGIN_BEFORE = 4.0
@@ -86,7 +87,8 @@ class _Path(NamedTuple):
 
     @property
     def score(self) -> float:
-        return self.value / max(1, len(self.hypothesis.tokens))
+        """Not the mean of its tokens: that would reward padding, over which a requirement's cost spreads."""
+        return self.value + _USUAL_TOKEN * len(self.hypothesis.tokens)
 
     @property
     def progress(self) -> float:
@@ -128,8 +130,8 @@ class GuidedBeam(Beam):
             ends = path.hypothesis.tokens[-1] == task.end or length >= task.max_length
             (self._ended if ends else going).append(path)
         if self._ended:
-            floor = max(path.score for path in self._ended) * (length + 1)
-            going = [path for path in going if path.value >= floor and len(self._ended) < self.width]
+            floor = max(path.score for path in self._ended) - _USUAL_TOKEN
+            going = [path for path in going if path.score >= floor and len(self._ended) < self.width]
         elif not going:
             self._ended = [self._step(path, 0.0, task.end, attention[0]) for path in self._paths[:1]]
         self._paths = going
@@ -157,7 +159,7 @@ class GuidedBeam(Beam):
             if not cue or text in begun or (cue.due - position > 2 * _SLACK * cue.missed and not would_end):
                 continue
             begun.add(text)
-            cost = _A_TOKEN_OFF * min(max(0, cue.due - position - _SLACK), _SLACK)
+            cost = _A_TOKEN_OFF * min(max(0, cue.due - position - 1), 2 * _SLACK)
             if cue.columns and not self._lagging.all():
                 cost += _LOOKING_AWAY * (1 - read[-1][~self._lagging][:, list(cue.columns)].sum(1).max())
             for letters in _spellings(text, path.text):
