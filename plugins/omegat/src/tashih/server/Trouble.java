@@ -1,0 +1,29 @@
+package tashih.server;
+
+import java.io.IOException;
+
+/** A failure with a message for the translator. */
+public final class Trouble extends IOException {
+    private static final long serialVersionUID = 1;
+
+    /** Of the server's own answer; 0 where there was none. */
+    public final int status;
+
+    public Trouble(String message) {
+        this(message, 0);
+    }
+
+    Trouble(String message, int status) {
+        super(message);
+        this.status = status;
+    }
+
+    public static Trouble of(IOException cause) {
+        return cause instanceof Trouble ? (Trouble) cause : new Trouble("The server is not answering");
+    }
+
+    /** Whether it is this request that the server will not take, so that waiting cannot help. */
+    public boolean isRefusal() {
+        return status == 400 || status == 404 || status == 409 || status == 413 || status == 422 || status == 500;
+    }
+}

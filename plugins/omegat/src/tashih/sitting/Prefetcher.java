@@ -1,0 +1,165 @@
+package tashih.sitting;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import tashih.data.Background;
+import tashih.server.Link;
+import tashih.server.Trouble;
+
+/** Keeps the model loaded and the next segments' suggestions at hand. None is given out unchecked. */
+final class Prefetcher {
+    private static final long CHECK_MILLIS = 5000;
+    private static final long RETRY_MILLIS = 1000;
+    /** A refusal may have cost the server an attempt to fetch a model. */
+    private static final long REFUSED_MILLIS = 30_000;
+
+    final Questions questions;
+    private final Map<Segment, Suggestion> held = new ConcurrentHashMap<>();
+    private final AtomicInteger awaited = new AtomicInteger();
+    private final Semaphore news = new Semaphore(0);
+    private volatile List<Segment> wanted = Collections.emptyList();
+    private volatile boolean ready;
+    private volatile boolean closed;
+    private volatile String progress;
+    private volatile String trouble;
+
+    Prefetcher(Questions questions) {
+        this.questions = questions;
+        Background.run("prefetch", this::work);
+    }
+
+    boolean isReady() {
+        return ready;
+    }
+
+    String progress() {
+        return progress;
+    }
+
+    String trouble() {
+        return trouble;
+    }
+
+    void close() {
+        closed = true;
+        news.release();
+    }
+
+    /** For the open segment. Null if nothing current is held and it may not ask. */
+    Suggestion take(Segment segment, boolean mayAsk, List<Segment> upcoming) throws Trouble, InterruptedException {
+        awaited.incrementAndGet();
+        try {
+            Suggestion found = held.remove(segment);
+            if (found != null && current(Collections.singletonList(found)).isEmpty()) {
+                found = null;
+            }
+            if (found == null && mayAsk) {
+                found = questions.translate(segment, false);
+            }
+            if (found != null) {
+                wanted = new CopyOnWriteArrayList<>(upcoming);
+            }
+            return found;
+        } catch (IOException failure) {
+            throw noted(failure);
+        } finally {
+            awaited.decrementAndGet();
+            news.release();
+        }
+    }
+
+    private void work() {
+        try {
+            while (!closed) {
+                long pause = step();
+                if (ready) {
+                    news.tryAcquire(pause, TimeUnit.MILLISECONDS);
+                    news.drainPermits();
+                } else {
+                    Thread.sleep(pause);
+                }
+            }
+        } catch (InterruptedException ending) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Says how long to rest. */
+    private long step() throws InterruptedException {
+        try {
+            if (!ready) {
+                progress = questions.prepare();
+                trouble = null;
+                ready = progress == null;
+                return 0;
+            }
+            refill();
+            return CHECK_MILLIS;
+        } catch (IOException failure) {
+            Trouble met = Trouble.of(failure);
+            ready = false;
+            progress = Link.isStarting(met.getMessage()) ? met.getMessage() : null;
+            trouble = progress == null ? met.getMessage() : null;
+            return met.isRefusal() ? REFUSED_MILLIS : RETRY_MILLIS;
+        }
+    }
+
+    /** One at a time and the nearest first; and none while the translator waits. */
+    private void refill() throws IOException, InterruptedException {
+        List<Segment> segments = wanted;
+        if (awaited.get() > 0) {
+            return;
+        }
+        held.keySet().retainAll(segments);
+        List<Suggestion> stale = new ArrayList<>(held.values());
+        if (!stale.isEmpty()) {
+            stale.removeAll(current(stale));
+            held.values().removeAll(stale);
+        }
+        for (Segment segment : segments) {
+            if (closed || awaited.get() > 0 || segments != wanted) {
+                return;
+            }
+            try {
+                if (!held.containsKey(segment)) {
+                    held.put(segment, questions.translate(segment, true));
+                }
+            } catch (Trouble met) {
+                segments.remove(segment);
+                rethrowUnlessRefusal(met);
+            }
+        }
+    }
+
+    /** An unsent edit that the server will reject must not cost the segment its suggestion. */
+    private List<Suggestion> current(List<Suggestion> suggestions) throws IOException {
+        try {
+            return questions.current(suggestions);
+        } catch (Trouble met) {
+            rethrowUnlessRefusal(met);
+            return Collections.emptyList();
+        }
+    }
+
+    private static void rethrowUnlessRefusal(Trouble met) throws Trouble {
+        if (!met.isRefusal()) {
+            throw met;
+        }
+    }
+
+    private Trouble noted(IOException failure) {
+        Trouble met = Trouble.of(failure);
+        if (!met.isRefusal()) {
+            ready = false;
+        }
+        return met;
+    }
+}

@@ -1,0 +1,81 @@
+package tashih.sitting;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import tashih.data.Json;
+import tashih.outbox.Courier;
+import tashih.server.Desk;
+import tashih.server.Link;
+
+/** What is asked of one desk. */
+final class Questions {
+    private static final int MOST_UNSENT = 50;
+    private static final long FLUSH_MILLIS = 60_000;
+
+    private final Link link;
+    private final Desk desk;
+    private final Courier courier;
+    private final Function<String, List<Json>> glossary;
+
+    Questions(Link link, Desk desk, Courier courier, Function<String, List<Json>> glossary) {
+        this.link = link;
+        this.desk = desk;
+        this.courier = courier;
+        this.glossary = glossary;
+    }
+
+    /** How far the model has come, in words. Null once it is ready. */
+    String prepare() throws IOException {
+        Json answer = link.post(desk, "prepare", desk.request());
+        Double total = answer.number("total");
+        String share = total == null || total == 0 ? "" : ", " + (int) (100 * answer.number("done") / total) + "%";
+        return answer.flag("ready") ? null : answer.text("stage") + share;
+    }
+
+    /** The outbox goes first, so that the answer knows every edit made so far. */
+    Suggestion translate(Segment segment, boolean prefetch) throws IOException, InterruptedException {
+        if (!courier.unsent(desk).isEmpty()) {
+            courier.flush(FLUSH_MILLIS);
+        }
+        return ask(segment, null, prefetch);
+    }
+
+    String complete(Segment segment, String prefix) throws IOException {
+        return ask(segment, prefix, false).text;
+    }
+
+    /** Those that may still be shown. Edits in the outbox count, so that nobody waits until they are stored. */
+    List<Suggestion> current(List<Suggestion> held) throws IOException {
+        List<Suggestion> current = new ArrayList<>();
+        List<Json> unsent = courier.unsent(desk);
+        if (unsent.size() > MOST_UNSENT) {
+            return current;
+        }
+        List<Json> segments = new ArrayList<>();
+        for (Suggestion one : held) {
+            Json segment = one.segment.described("text").with("terms", one.terms);
+            segments.add(segment.with("suggestion", one.text).with("stamp", one.stamp));
+        }
+        Json answer = link.post(desk, "stale", desk.request().with("segments", segments).with("unsent", unsent));
+        List<Boolean> stale = answer.answers("stale", Boolean.class, held.size());
+        for (int index = 0; index < held.size(); index++) {
+            Suggestion one = held.get(index);
+            if (!stale.get(index) && one.terms.toString().equals(glossary.apply(one.segment.source).toString())) {
+                one.stamp = answer.text("stamp");
+                current.add(one);
+            }
+        }
+        return current;
+    }
+
+    private Suggestion ask(Segment segment, String prefix, boolean prefetch) throws IOException {
+        List<Json> terms = glossary.apply(segment.source);
+        Json asked = segment.described("text").with("terms", terms).with("prefix", prefix);
+        Json request = desk.request().with("prefetch", prefetch).with("segments", Collections.singletonList(asked));
+        Json answer = link.post(desk, "translate", request);
+        return new Suggestion(segment, terms, answer.answers("segments", Json.class, 1).get(0), answer.text("stamp"));
+    }
+}

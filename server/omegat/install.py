@@ -1,0 +1,45 @@
+"""Putting the plugin where OmegaT looks for it, with a note of how to start this server."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+from server.settings import Settings
+from tmx.atomic import replacing
+
+JAR = Path(__file__).with_name("tashih.jar")
+
+_CONFIG_FOLDERS = {"darwin": "Library/Preferences/OmegaT", "win32": "AppData/Roaming/OmegaT"}
+# What says where the data and the models are. OmegaT is seldom started from the shell that sets them.
+_REMEMBERED = ("TASHIH_", "HF_HOME", "HF_HUB_", "HF_ENDPOINT")
+
+
+def config_folder(platform: str = sys.platform) -> Path:
+    """OmegaT reads neither %APPDATA% nor XDG_CONFIG_HOME."""
+    return Path.home() / _CONFIG_FOLDERS.get(platform, ".omegat")
+
+
+def install_plugin(config: Path, settings: Settings) -> Path:
+    """Gives the jar's new place. The outbox and the translator's settings are left as they are."""
+    own, jar = config / "tashih", config / "plugins" / JAR.name
+    jar.parent.mkdir(parents=True, exist_ok=True)
+    own.mkdir(mode=0o700, exist_ok=True)
+    # Windows cannot replace a jar that a running OmegaT holds open.
+    if not jar.exists() or jar.read_bytes() != JAR.read_bytes():
+        with replacing(jar) as stream:
+            stream.write(JAR.read_bytes())
+    # It may hold a database's password.
+    with replacing(own / "launch.json", mode=0o600) as stream:
+        stream.write(json.dumps(_launch(settings), indent=2).encode())
+    return jar
+
+
+def _launch(settings: Settings) -> dict[str, object]:
+    environment = {name: value for name, value in os.environ.items() if name.startswith(_REMEMBERED)}
+    environment |= {"TASHIH_HOME": str(settings.home.absolute()), "TASHIH_CACHE": str(settings.cache.absolute())}
+    if model := settings.model:
+        folder = Path(model).expanduser()
+        environment["TASHIH_MODEL"] = str(folder.absolute()) if folder.is_dir() else model
+    command = [sys.executable, "-P", "-X", "utf8", "-m", "server", "serve", "--port", "0"]
+    return {"command": command, "environment": environment}
