@@ -28,7 +28,7 @@ def in_wrong_language(source_text: str, target_text: str, pair: Pair) -> bool:
     if source == target:
         # Text in any other language, such as a cited title, is rightly left as it is.
         prose = [word for word in _prose(source) if word.islower()]
-        return len(prose) >= FEWEST_COPIED_WORDS and _rival(prose, pair.target) == _label(pair.source) != ""
+        return len(prose) >= FEWEST_COPIED_WORDS and _rival(prose, pair.target) == label_of(pair.source) != ""
     return _is_foreign(source, target, pair.source) or _is_foreign(target, source, pair.target)
 
 
@@ -52,7 +52,7 @@ def _looks_native(words: list[str], language: str) -> bool:
 
 @lru_cache(maxsize=1 << 17)
 def _is_typical(word: str, language: str) -> bool:
-    return not word[0].isupper() and _identifier().classify(f" {word} ")[0] == _label(language)
+    return not word[0].isupper() and identifier().classify(f" {word} ")[0] == label_of(language)
 
 
 def _prose(words: list[str]) -> list[str]:
@@ -62,27 +62,27 @@ def _prose(words: list[str]) -> list[str]:
 
 def _rival(words: list[str], language: str) -> str | None:
     """The language that the words are clearly in, if that is another."""
-    text, label = " ".join(words).lower().replace("i\u0307", "i"), _label(language)
+    text, label = " ".join(words).lower().replace("i\u0307", "i"), label_of(language)
     size = len(text.encode(errors="replace"))
-    if size < FEWEST_BYTES or not label or _identifier().classify(text)[0] in (label, _NO_LANGUAGE):
+    if size < FEWEST_BYTES or not label or identifier().classify(text)[0] in (label, _NO_LANGUAGE):
         return None
-    ranking = _identifier().rank(text)
+    ranking = identifier().rank(text)
     best, score = ranking[0]
     return best if score - dict(ranking)[label] > max(LEAD, LEAD_PER_BYTE * size) else None
 
 
 @cache
-def _label(language: str) -> str:
+def label_of(language: str) -> str:
     """Empty for a language, or a script of it, that the identifier does not know."""
     # A pair of one language's regions ends in two capitals or three digits; a script has four letters.
     bare, _, last = language.rpartition("-")
     key = bare if bare and len(last) < 4 else language
     label = _LABELS.get(key, key)
-    return label if label in _identifier().labels else ""
+    return label if label in identifier().labels else ""
 
 
 @cache
-def _identifier() -> "LanguageIdentifier":
+def identifier() -> "LanguageIdentifier":
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE)

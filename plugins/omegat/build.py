@@ -10,6 +10,7 @@ from pathlib import Path
 from server.omegat.install import JAR
 
 SOURCES = Path(__file__).parent / "src"
+HEADLESS = Path(__file__).parent / "headless"
 OMEGAT = Path("/usr/share/omegat/OmegaT.jar")
 
 
@@ -24,11 +25,12 @@ def manifest() -> dict[str, str]:
     }
 
 
-def compile_java(sources: Path, classes: Path, libraries: Iterable[Path]) -> None:
+def compile_java(folders: Iterable[Path], classes: Path, libraries: Iterable[Path]) -> None:
     # Debian's jars name others that may be absent, which is all that the `path` warning would say.
     options = ["--release", "8", "-encoding", "UTF-8", "-proc:none", "-Xlint:all,-path,-options", "-Werror"]
     paths = ["-cp", ":".join(map(str, libraries)), "-d", str(classes)]
-    subprocess.run(["javac", *options, *paths, *sorted(sources.rglob("*.java"))], check=True)
+    sources = sorted(file for folder in folders for file in folder.rglob("*.java"))
+    subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", *options, *paths, *sources], check=True)
 
 
 def write_jar(jar: Path, classes: Path, fields: dict[str, str]) -> None:
@@ -42,7 +44,7 @@ def write_jar(jar: Path, classes: Path, fields: dict[str, str]) -> None:
 
 def build(jar: Path) -> None:
     with tempfile.TemporaryDirectory() as classes:
-        compile_java(SOURCES, Path(classes), [OMEGAT])
+        compile_java([SOURCES], Path(classes), [OMEGAT])
         write_jar(jar, Path(classes), manifest())
 
 

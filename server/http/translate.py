@@ -14,7 +14,7 @@ blueprint = APIBlueprint("translate", __name__)
 
 class SourceSegment(Body):
     text: Text = Field(description="With inline tags as OmegaT writes them. It is not XML.")
-    terms: Terms = Field([], description="A suggestion that lacks one carries a warning.")
+    terms: Terms = Field([], description="Those that stand in the text are worked into its translation.")
     prefix: Text = Field("", description="What the translation must begin with.")
     document: Document = ""
     place: Place = ""

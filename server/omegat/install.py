@@ -37,7 +37,10 @@ def install_plugin(config: Path, settings: Settings) -> Path:
 
 def _launch(settings: Settings) -> dict[str, object]:
     environment = {name: value for name, value in os.environ.items() if name.startswith(_REMEMBERED)}
-    environment |= {"TASHIH_HOME": str(settings.home.absolute()), "TASHIH_CACHE": str(settings.cache.absolute())}
+    environment |= {
+        "TASHIH_HOME": str(settings.home.absolute()),
+        "TASHIH_CACHE": str(settings.cache.absolute()),
+    }
     if model := settings.model:
         folder = Path(model).expanduser()
         environment["TASHIH_MODEL"] = str(folder.absolute()) if folder.is_dir() else model

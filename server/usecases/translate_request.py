@@ -1,7 +1,7 @@
 """Answering a client's request for suggestions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lang.codes import Pair
 from server.models import Models
@@ -44,7 +44,7 @@ class Desk:
     ) -> Translated:
         """A completion is never recorded: it is partly the translator's own text."""
         workspace, memory = self.workspace, self.memory
-        system = self.system
+        system = replace(self.system, background=prefetch)
         # Taken first, so that an edit which arrives meanwhile counts as newer.
         stamp = self.knowledge.stamp
         recalled = recall(workspace, memory, requests) if memory else [Recalled() for _ in requests]

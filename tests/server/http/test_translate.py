@@ -24,13 +24,13 @@ def test_a_prefix_is_kept_and_nulls_and_unknown_fields_are_ignored(post):
     assert answer["text"].startswith("Das Gebäude ist")
 
 
-def test_a_term_that_is_missing_gives_a_warning(post):
+def test_a_term_is_used(post):
     terms = [
         {"source": source, "target": target}
         for source, target in [("House", "Gebäude"), ("small", "klein"), ("door", "Tür")]
     ]
     (answer,) = post("translate", segments=[{"text": "The house is small.", "terms": terms}])["segments"]
-    assert answer["warnings"] == ["The term 'Gebäude' is missing."]
+    assert (answer["text"], answer["warnings"]) == ("Das Gebäude ist klein.", [])
 
 
 def test_no_segments_give_no_segments(post):

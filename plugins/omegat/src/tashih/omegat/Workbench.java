@@ -149,6 +149,7 @@ final class Workbench {
         boolean manual = "false".equals(Preferences.getPreference(AUTO_FETCH));
         if (open == asking) {
             MemoryPrompt.show(frame, asking, memories, manual ? this::fetchAutomatically : null);
+            Core.getEditor().requestFocus();
         }
     }
 
@@ -158,7 +159,7 @@ final class Workbench {
     }
 
     private void refetch() {
-        if (open != null) {
+        if (open != null && Core.getEditor().getCurrentEntry() != null) {
             Core.getMachineTranslatePane().forceLoad();
         }
     }

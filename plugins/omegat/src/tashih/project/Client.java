@@ -37,8 +37,10 @@ public final class Client {
     }
 
     public void use(Settings settings) throws IOException {
-        settings.write(settingsFile());
-        link = linkFor(settings);
+        if (!settings.isSameAs(link.settings)) {
+            settings.write(settingsFile());
+            link = linkFor(settings);
+        }
     }
 
     public void close() throws InterruptedException {

@@ -53,7 +53,9 @@ public final class OpenProject {
         choice = saved;
         if (!same) {
             // What was changed under the old settings is dealt with under them.
-            reviewAll();
+            if (link != null) {
+                reviewAll();
+            }
             link = now;
             desk = chosen;
             if (sitting.connect(link, desk, learn)) {

@@ -60,6 +60,10 @@ public final class Settings {
         PrivateFiles.write(file, new Json().with("address", address).with("token", token).with("start", start));
     }
 
+    public boolean isSameAs(Settings other) {
+        return address.equals(other.address) && token.equals(other.token) && start == other.start;
+    }
+
     public boolean isLocal() {
         return address.isEmpty();
     }

@@ -18,6 +18,7 @@ import tashih.server.Trouble;
 /** The work on one open project: what is shown for each segment, and what goes back. */
 public final class Sitting {
     private static final long WAIT_MILLIS = 50;
+    private static final long RETRY_MILLIS = 1000;
     private static final Executor COMPLETING = Background.queue("completion");
 
     /** A stay in one segment. Saving opens the segment anew, but the stay goes on. */
@@ -27,7 +28,7 @@ public final class Sitting {
         final EditTimer timer = new EditTimer(System::nanoTime);
         final Completions completions;
         volatile Suggestion shown;
-        volatile String refusal;
+        volatile String trouble;
 
         Visit(Segment segment, List<Segment> upcoming) {
             this.segment = segment;
@@ -115,10 +116,11 @@ public final class Sitting {
                     continue;
                 }
             } catch (Trouble met) {
-                if (met.isRefusal()) {
-                    open.refusal = met.getMessage();
+                open.trouble = mayAsk ? met.getMessage() : null;
+                if (met.isRefusal() || !mayAsk) {
                     return null;
                 }
+                Thread.sleep(RETRY_MILLIS);
             }
             if (!mayAsk) {
                 return null;
@@ -161,7 +163,7 @@ public final class Sitting {
     public String trouble() {
         Visit open = visit;
         String trouble = prefetcher == null ? null : prefetcher.trouble();
-        return trouble != null || open == null ? trouble : open.refusal;
+        return trouble != null || open == null ? trouble : open.trouble;
     }
 
     /** How far a start or a download has come, or null. */
@@ -177,7 +179,7 @@ public final class Sitting {
     private synchronized void show(Visit open, Suggestion found, Prefetcher from) {
         if (from == prefetcher && open.shown == null) {
             open.shown = found;
-            open.refusal = null;
+            open.trouble = null;
             open.completions.add(found.text);
         }
     }

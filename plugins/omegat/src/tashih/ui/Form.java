@@ -3,6 +3,7 @@ package tashih.ui;
 import java.awt.BorderLayout;
 import java.awt.Color;
 import java.awt.Dialog;
+import java.awt.Dimension;
 import java.awt.FlowLayout;
 import java.awt.Font;
 import java.awt.GridBagConstraints;
@@ -13,11 +14,13 @@ import java.awt.event.KeyEvent;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.swing.BorderFactory;
+import javax.swing.Box;
 import javax.swing.JButton;
 import javax.swing.JComponent;
 import javax.swing.JDialog;
 import javax.swing.JLabel;
 import javax.swing.JPanel;
+import javax.swing.JScrollPane;
 import javax.swing.JTextArea;
 import javax.swing.KeyStroke;
 import javax.swing.SwingUtilities;
@@ -30,12 +33,15 @@ public final class Form {
         String run() throws IOException, InterruptedException;
     }
 
+    /** Of a part that scrolls. */
+    static final int TALLEST = 200;
     private static final int COLUMNS = 42;
     private static final AtomicInteger OPEN = new AtomicInteger();
 
     private final JDialog dialog;
     private final JPanel rows = new JPanel(new GridBagLayout());
-    private final JTextArea message = paragraph("", 2);
+    private final JTextArea message = paragraph("", 1);
+    private final JScrollPane messageView = new JScrollPane(message);
     private final Color normal = message.getForeground();
     private final JButton accept;
     private final JButton cancel;
@@ -44,6 +50,10 @@ public final class Form {
         dialog = new JDialog(parent, title, Dialog.ModalityType.APPLICATION_MODAL);
         accept = new JButton(acceptLabel);
         cancel = button(cancelLabel, this::close);
+        messageView.setBorder(BorderFactory.createEmptyBorder());
+        messageView.setViewportBorder(null);
+        messageView.setOpaque(false);
+        messageView.getViewport().setOpaque(false);
     }
 
     public static boolean isAnyOpen() {
@@ -103,6 +113,7 @@ public final class Form {
     void say(String text, boolean warning) {
         message.setText(text);
         message.setForeground(warning ? warningColour(normal) : normal);
+        messageView.setPreferredSize(new Dimension(0, Math.min(TALLEST, message.getPreferredSize().height)));
         dialog.pack();
     }
 
@@ -124,13 +135,14 @@ public final class Form {
     }
 
     void show(Runnable accepted) {
-        JPanel buttons = new JPanel(new FlowLayout(FlowLayout.TRAILING, 6, 0));
+        JPanel buttons = new JPanel(new FlowLayout(FlowLayout.TRAILING, 0, 0));
         buttons.add(accept);
+        buttons.add(Box.createHorizontalStrut(6));
         buttons.add(cancel);
         JPanel content = new JPanel(new BorderLayout(0, 8));
         content.setBorder(BorderFactory.createEmptyBorder(14, 16, 12, 16));
         content.add(rows, BorderLayout.NORTH);
-        content.add(message, BorderLayout.CENTER);
+        content.add(messageView, BorderLayout.CENTER);
         content.add(buttons, BorderLayout.SOUTH);
         accept.addActionListener(event -> accepted.run());
         KeyStroke escape = KeyStroke.getKeyStroke(KeyEvent.VK_ESCAPE, 0);

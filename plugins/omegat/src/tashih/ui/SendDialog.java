@@ -18,8 +18,6 @@ import tashih.project.Uploads;
 
 /** Offers the project's existing translations and its tm files to its memory. */
 public final class SendDialog {
-    private static final int TALLEST = 220;
-
     private SendDialog() {}
 
     public static void show(Window parent, Client client, OpenProject open) {
@@ -36,12 +34,12 @@ public final class SendDialog {
                 offers.put(new JCheckBox("tm/" + file, Uploads.isTrusted(file)), () -> uploads.sendFile(file));
             }
         } catch (IOException unreadable) {
-            form.say("The tm folder cannot be read: " + unreadable.getMessage(), true);
+            form.row(0, Form.paragraph("The tm folder cannot be read: " + unreadable.getMessage(), 1), null);
         }
         JPanel list = new JPanel(new GridLayout(0, 1));
         offers.keySet().forEach(list::add);
         JScrollPane scroll = new JScrollPane(list);
-        scroll.setPreferredSize(new Dimension(0, Math.min(TALLEST, list.getPreferredSize().height + 6)));
+        scroll.setPreferredSize(new Dimension(0, Math.min(Form.TALLEST, list.getPreferredSize().height + 6)));
         form.heading("Send to the memory “" + open.desk().memory + "”");
         form.row(0, scroll, null);
         form.row(0, Form.paragraph("Machine translation and memories with a penalty are left unticked. "

@@ -1,0 +1,113 @@
+"""The wait from opening a segment to its suggestion, in the OmegaT plugin and with CTranslate2 on demand.
+
+The plugin's jar runs without OmegaT's window, against a real server. Each stream is a project with a memory
+of its own, and its references stand in for the post-edits.
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sqlalchemy import func, select
+
+from benchmarks.data import arguments, read_rows
+from benchmarks.interfaces import serving
+from benchmarks.peer import Peer, best_for_segments, convert, timed
+from lang.codes import Pair
+from nmt.models.checkpoint import Checkpoint
+from plugins.omegat.build import HEADLESS, compile_java
+from server.models import Models
+from server.omegat.install import JAR
+from server.settings import Settings
+from server.usecases.post_edits import PostEdit, store_post_edits
+from server.workspace import Workspace
+from tmx.segment import Segment
+from tmx.store.memories import create_memory
+from tmx.store.tables import suggestions
+
+MODEL, PAIR = "google-t5/t5-small", Pair("en", "de")
+
+
+class Wait(NamedTuple):
+    source: str
+    seconds: float
+    asked: bool
+    """What was prefetched was stale, or it is a project's first segment."""
+    first: bool
+
+
+def paper_of(workspace: Workspace, data: Path, stream: str, history: int, count: int) -> dict[str, Any]:
+    rows = read_rows(data, f"streams/{stream}")
+    create_memory(workspace.store, PAIR, stream)
+    edits = [PostEdit(f"{stream}-{n}", row["source"], row["target"]) for n, row in enumerate(rows[:history])]
+    store_post_edits(workspace, PAIR, stream, edits, *PAIR)
+    # The project goes on past the sitting, so that prefetching does too.
+    sources = [row["source"] for row in rows[history : history + count + 10]]
+    return {"name": stream, "sources": sources, "targets": [row["target"] for row in rows[history:][:count]]}
+
+
+def replayed(workspace: Workspace, folder: Path, papers: Sequence[dict[str, Any]], pace: float) -> list[Wait]:
+    plan = {"home": str(workspace.settings.home), "seconds": pace, "papers": papers}
+    (folder / "plan.json").write_text(json.dumps(plan))
+    compile_java([HEADLESS], folder, [JAR])
+    with serving():
+        command = ["java", "-cp", f"{JAR}:{folder}", "tashih.headless.Replay", folder]
+        lines = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.splitlines()
+    place = suggestions.c.document, suggestions.c.place
+    with workspace.store.reading() as connection:
+        latest = connection.execute(select(*place, func.max(suggestions.c.shown_at)).group_by(*place))
+        made = {(paper, int(index)): 1000 * moment.timestamp() for paper, index, moment in latest}
+    sources = {paper["name"]: paper["sources"] for paper in papers}
+    return [
+        Wait(sources[paper][index], wait["seconds"], made[paper, index] >= wait["opened"], index == 0)
+        for wait in map(json.loads, lines)
+        for paper, index in [(wait["paper"], wait["index"])]
+    ]
+
+
+def peer_seconds(folder: Path, texts: Sequence[str]) -> list[float]:
+    with closing(Models(Settings.from_environment(), MODEL)) as models:
+        make = partial(Peer, convert(Checkpoint(MODEL).fetch(), folder / "peer"), models.engine(PAIR).dialect)
+    peer = best_for_segments(make, texts[:8])
+    print(f"CTranslate2: {peer}")
+    return [timed(peer, [text])[0] for text in texts]
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--history", type=int, default=500, help="segments in each memory beforehand")
+    parser.add_argument("--segments", type=int, default=11, help="of each stream")
+    parser.add_argument("--seconds", type=float, default=3, help="spent on a segment")
+    options = parser.parse_args()
+    streams = sorted(path.name.partition(".tsv")[0] for path in options.data.glob("data/streams/en-de.*"))
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        os.environ["TASHIH_HOME"] = str(folder / "home")
+        os.environ.pop("TASHIH_DATABASE_URL", None)
+        with closing(Workspace(Settings.from_environment())) as workspace:
+            papers = [
+                paper_of(workspace, options.data, s, options.history, options.segments) for s in streams
+            ]
+            waits = replayed(workspace, folder, papers, options.seconds)
+        theirs = peer_seconds(folder, [Segment.parse(wait.source).text for wait in waits])
+    groups = {
+        "all": lambda wait: True,
+        "prefetched": lambda wait: not wait.asked,
+        "stale": lambda wait: wait.asked and not wait.first,
+    }
+    for label, belongs in groups.items():
+        if pairs := [(wait.seconds, peer) for wait, peer in zip(waits, theirs, strict=True) if belongs(wait)]:
+            ours, peer = (1000 * statistics.median(side) for side in zip(*pairs, strict=True))
+            print(f"{label}, {len(pairs)} segments: median {ours:.1f} ms, CTranslate2 {peer:.0f} ms", end="")
+            print(f" ({ours / peer:.2f} of it)")
+
+
+if __name__ == "__main__":
+    main()
