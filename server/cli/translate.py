@@ -1,11 +1,9 @@
 import gc
-import io
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
-from typing import BinaryIO, get_args
+from typing import get_args
 
 import click
 
@@ -22,18 +20,17 @@ from server.cli.options import (
     model_option,
     progress_bar,
 )
+from server.cli.results import STANDARD_STREAM, destination
 from server.models import COMMAND_BATCH_SCALE, Models
 from server.settings import Settings
 from server.usecases.starting_texts import Replace
 from server.usecases.translate_document import FileJob, FilledFile, translate_document
 from server.workspace import Workspace
-from tmx.atomic import replacing
 from tmx.documents.document import Document, Status
-from tmx.documents.reading import BINARY_ENDINGS, open_document
+from tmx.documents.reading import open_document
 from tmx.documents.text import TextDocument, decode_text
 from tmx.exchange.languages import Languages, languages_of
 
-_STANDARD_STREAM = Path("-")
 _STANDARD_INPUT = "standard input"
 _LEFT = {
     Status.LOCKED: "locked or without text",
@@ -88,21 +85,18 @@ def translate(
 
     IN may be - for text on standard input, one segment a line.
     """
-    is_printed = output in (None, _STANDARD_STREAM) and not as_json
-    if is_printed and source.suffix.lower() in BINARY_ENDINGS and sys.stdout.isatty():
-        raise click.UsageError(f"{source} cannot be shown on a terminal; give -o OUT")
     # A large file is millions of lasting objects, which the collector would otherwise walk again and again.
     gc.set_threshold(20_000)
     document = _read(source, languages)
     languages = languages_of(
-        document, _STANDARD_INPUT if source == _STANDARD_STREAM else str(source), languages
+        document, _STANDARD_INPUT if source == STANDARD_STREAM else str(source), languages
     )
     job = FileJob(document, source.name, languages, memory, plain, replace, not no_notes)
     settings = Settings.from_environment()
     search = SearchSettings(beam, batch_scale=COMMAND_BATCH_SCALE)
     fusion = None if plain else FusionSettings(gate, lm)
     with (
-        _destination(output, as_json) as stream,
+        destination(output, as_json, source.suffix) as stream,
         progress_bar() as progress,
         closing(Workspace(settings)) as workspace,
         closing(Models(settings, model, progress, search, fusion)) as models,
@@ -118,18 +112,9 @@ def translate(
 
 
 def _read(source: Path, languages: Languages | None) -> Document:
-    if source != _STANDARD_STREAM:
+    if source != STANDARD_STREAM:
         return open_document(source, languages)
     return TextDocument(decode_text(sys.stdin.buffer.read(), _STANDARD_INPUT))
-
-
-@contextmanager
-def _destination(output: Path | None, as_json: bool) -> Iterator[BinaryIO]:
-    if output not in (None, _STANDARD_STREAM):
-        with replacing(output) as stream:
-            yield stream
-    else:
-        yield io.BytesIO() if as_json else sys.stdout.buffer
 
 
 def _report(translated: FilledFile, as_json: bool) -> None:

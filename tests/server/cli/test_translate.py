@@ -9,6 +9,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import docx
 import pytest
 from lxml import etree
 
@@ -203,7 +204,8 @@ def test_bad_input_is_one_line_and_changes_nothing(run, state, name, content, op
 
 def test_a_binary_file_is_not_written_to_a_terminal(run, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    assert "give -o OUT" in run("translate", write("a.docx", "PK"), *EN_DE, status=2).err
+    docx.Document().save("a.docx")
+    assert "give -o OUT" in run("translate", "a.docx", *EN_DE, status=2).err
 
 
 def test_standard_input_must_be_utf_8(run):
