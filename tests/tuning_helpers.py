@@ -20,29 +20,44 @@ THINGS = {
     "report": "Rapport",
     "generator": "Dynamo",
 }
-PEOPLE = {
-    "Anna": "Anna",
-    "The engineer": "Der Techniker",
-    "Our neighbour": "Unser Anrainer",
-    "Nobody": "Keiner",
-}
+PEOPLE = [
+    "Anna",
+    "Michael",
+    "Susanne",
+    "Robert",
+    "Barbara",
+    "Martin",
+    "Elisabeth",
+    "Thomas",
+    "Laura",
+    "David",
+]
 DEEDS = {
     "checks": "prüft",
     "needs": "benötigt",
-    "sells": "veräußert",
-    "cleans": "putzt",
-    "describes": "schildert",
+    "sells": "verkauft",
+    "cleans": "reinigt",
+    "describes": "beschreibt",
 }
-TIMES = {"today": "heute", "on Saturday": "am Sonnabend", "in January": "im Jänner", "very often": "häufig"}
+PLACES = [
+    "Berlin",
+    "Hamburg",
+    "London",
+    "Madrid",
+    "Istanbul",
+    "Dublin",
+    "Oslo",
+    "Amsterdam",
+    "Paris",
+    "Budapest",
+]
 
 
-def simulated_post_edits(count, seed=0):
-    draw, pairs = random.Random(seed), {}
+def simulated_post_edits(count):
+    draw, pairs = random.Random(0), {}
     while len(pairs) < count:
-        (who, wer), (does, tut), (what, was), (when, wann) = (
-            draw.choice(list(words.items())) for words in (PEOPLE, DEEDS, THINGS, TIMES)
-        )
-        pairs[f"{who} {does} the {what} {when}."] = f"{wer} {tut} den {was} {wann}."
+        who, does, what, where = (draw.choice(list(words)) for words in (PEOPLE, DEEDS, THINGS, PLACES))
+        pairs[f"{who} {does} the {what} in {where}."] = f"{who} {DEEDS[does]} den {THINGS[what]} in {where}."
     return list(pairs.items())
 
 

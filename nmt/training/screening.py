@@ -14,11 +14,10 @@ from nmt.engine.network import Flags, Floats
 _HASHED_GRAMS, _GRAM = 1 << 13, 4
 _FEWEST_WORDS = 4
 """A shorter translation can be right and share nothing with the model's, as a corrected term does."""
-_CLOSE = 0.5
-"""A translation this like the model's is taken to belong, however many others resemble it too."""
-_BETTER_FITS = 0.02
+_BETTER_FITS = 0.2
 """The share of the other targets that may fit a source better than its own."""
 _NEIGHBOURS = 5
+_SLIPS = (-3, -2, -1, 1, 2, 3)
 
 
 class Fault(StrEnum):
@@ -47,15 +46,20 @@ def _misaligned(sources: Sequence[str], targets: Sequence[str], translations: Se
     expected = [f"{translation} {source}" for translation, source in zip(translations, sources, strict=True)]
     likeness = _likeness(expected, targets)
     own = likeness.diagonal()
-    better_fits = (likeness >= own[:, None]).sum(1) - 1
-    lengths = np.array([[len(text) for text in side] for side in (translations, targets)])
+    better_fits = ((likeness >= own[:, None]).sum(1) - 1) / len(own)
     worded = np.array([len(target.split()) >= _FEWEST_WORDS for target in targets])
-    doubtful = worded & (own < _CLOSE) & (better_fits > _BETTER_FITS * len(own))
-    # A file that has slipped by a row is wrong for a stretch, even where its rows are alike.
-    slipped = (own < _CLOSE) & (better_fits > 0)
+    doubtful = (worded & (better_fits > _BETTER_FITS)) | _in_stretch(better_fits > _BETTER_FITS / 2)
+    # A file that has slipped by some rows is wrong for a stretch, even where its rows are much alike.
+    for rows in _SLIPS:
+        doubtful |= _in_stretch(np.roll(likeness, rows, axis=1).diagonal() > own)
+    lengths = np.array([[len(text) for text in side] for side in (translations, targets)])
+    return (doubtful & (better_fits > 0)) | (lengths.max(0) > 2.5 * lengths.min(0) + 20)
+
+
+def _in_stretch(flags: Flags) -> Flags:
+    """Where most of a row's neighbours are flagged."""
     window = np.ones(2 * _NEIGHBOURS + 1)
-    in_stretch = np.convolve(np.pad(slipped, _NEIGHBOURS, "symmetric"), window, "valid") > 0.6 * len(window)
-    return doubtful | (slipped & in_stretch) | (lengths.max(0) > 2.5 * lengths.min(0) + 20)
+    return np.convolve(np.pad(flags, _NEIGHBOURS, "symmetric"), window, "valid") > 0.7 * len(window)
 
 
 def _likeness(rows: Sequence[str], columns: Sequence[str]) -> Floats:

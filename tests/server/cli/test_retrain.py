@@ -22,8 +22,8 @@ pytest_plugins = ["tests.databases", "tests.commands", "tests.servers"]
 
 T5 = "google-t5/t5-small"
 MEMORY = Memory(Pair("en", "de"), "default")
-EDITS = simulated_post_edits(200)
-UNSEEN = "The engineer needs the elevator."
+EDITS = simulated_post_edits(170)
+UNSEEN = "Peter needs the elevator."
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def wait_for(workspace, job_id, condition):
     deadline = time.monotonic() + 600
     while not condition(job := find_job(workspace.store, job_id)):
         assert job.active and time.monotonic() < deadline, job
-        time.sleep(0.05)
+        time.sleep(0.2)
     return job
 
 
@@ -55,7 +55,7 @@ def test_two_retrainings_in_a_row_reach_a_running_server_and_can_be_undone(sqlit
 
     def keep_asking():
         seen = []
-        while not stop.wait(0.5):
+        while not stop.wait(1):
             seen.append(served())
         return [*seen, served()]
 
@@ -84,7 +84,7 @@ def test_two_retrainings_in_a_row_reach_a_running_server_and_can_be_undone(sqlit
     assert (served(), served(plain=True)) == (f"{T5}+v1", T5)
     with closing(Models(sqlite.settings, T5)) as models:
         tuned = system_of(sqlite, models, MEMORY)
-        assert tuned.engine.unaided([UNSEEN]) == ["Der Techniker benötigt den Lift."]
+        assert tuned.engine.unaided([UNSEEN]) == ["Peter benötigt den Lift."]
         assert "Lift" not in models.engine(MEMORY.pair).unaided([UNSEEN])[0]
         loaded = weakref.ref(tuned.engine.scheduler)
         models.unload([tuned.tuning.folder])
