@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import func, select
 
 from benchmarks.data import arguments, read_rows
+from benchmarks.fusion import STREAMS
 from benchmarks.interfaces import serving
 from benchmarks.peer import Peer, best_for_segments, convert, timed
 from lang.codes import Pair
@@ -39,12 +40,12 @@ class Wait(NamedTuple):
     source: str
     seconds: float
     asked: bool
-    """What was prefetched was stale, or it is a project's first segment."""
+    """It was made after the segment opened: what was prefetched was stale, or nothing was there yet."""
     first: bool
 
 
 def paper_of(workspace: Workspace, data: Path, stream: str, history: int, count: int) -> dict[str, Any]:
-    rows = read_rows(data, f"streams/{stream}")
+    rows = read_rows(data, f"streams/en-de.{stream}")
     create_memory(workspace.store, PAIR, stream)
     edits = [PostEdit(f"{stream}-{n}", row["source"], row["target"]) for n, row in enumerate(rows[:history])]
     store_post_edits(workspace, PAIR, stream, edits, *PAIR)
@@ -86,14 +87,13 @@ def main() -> None:
     parser.add_argument("--segments", type=int, default=11, help="of each stream")
     parser.add_argument("--seconds", type=float, default=3, help="spent on a segment")
     options = parser.parse_args()
-    streams = sorted(path.name.partition(".tsv")[0] for path in options.data.glob("data/streams/en-de.*"))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["TASHIH_HOME"] = str(folder / "home")
         os.environ.pop("TASHIH_DATABASE_URL", None)
         with closing(Workspace(Settings.from_environment())) as workspace:
             papers = [
-                paper_of(workspace, options.data, s, options.history, options.segments) for s in streams
+                paper_of(workspace, options.data, s, options.history, options.segments) for s in STREAMS
             ]
             waits = replayed(workspace, folder, papers, options.seconds)
         theirs = peer_seconds(folder, [Segment.parse(wait.source).text for wait in waits])

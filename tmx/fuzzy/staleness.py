@@ -22,15 +22,16 @@ class Correction(NamedTuple):
 
     source: str
     source_stems: set[str]
-    replaced: set[str] | None
-    """The stems of the terms that it took out. None where its starting text is not known."""
     target_stems: set[str]
+    removed: set[str]
+    added: set[str]
+    """The stems of the terms that it took out and put in. Without a starting text, it put in all."""
 
     @classmethod
     def of(cls, source: str, start: str | None, target: str) -> Self:
-        kept = set(stems(target))
-        replaced = None if start is None else _term_stems(start) - kept
-        return cls(comparable(source), set(stems(source)), replaced, kept)
+        before, after = set(stems(start or "")), set(stems(target))
+        removed, added = _term_stems(start or "") - after, _term_stems(target) - before
+        return cls(comparable(source), set(stems(source)), after, removed, added)
 
 
 def is_stale(source: str, suggested: str, terms: Iterable[str], corrections: Iterable[Correction]) -> bool:
@@ -40,10 +41,9 @@ def is_stale(source: str, suggested: str, terms: Iterable[str], corrections: Ite
 
     def changes_a_term(correction: Correction) -> bool:
         shared = source_terms & correction.source_stems
-        if correction.replaced is None:
-            # Had the two translations agreed on every shared term, they would share as many themselves.
-            return len(used & correction.target_stems) < len(shared)
-        return bool(shared and used & correction.replaced)
+        # Had the two translations agreed on every shared term, they would share as many themselves.
+        disagree = len(used & correction.target_stems) < len(shared)
+        return bool(shared and (used & correction.removed or (disagree and correction.added - used)))
 
     return any(fuzz.ratio(folded, one.source) >= STALE_SCORE or changes_a_term(one) for one in corrections)
 

@@ -4,6 +4,7 @@ import pytest
 
 from lang.codes import Pair
 from lang.terms import Term
+from nmt.engine.scheduler import Scheduler
 from server.models import Models
 from tests.memory_helpers import dump
 from tmx.segment import Segment
@@ -88,3 +89,17 @@ def test_all_is_stale_after_a_change_of_glossary(check, stamp, services):
         services.workspace.store, Memory(PAIR, "archive"), [(Term("rain", "Niederschlag"), "terms.csv")]
     )
     assert all(check(stamp)["stale"])
+
+
+def test_only_a_prefetch_takes_the_lane_that_gives_way(post, services, monkeypatch):
+    services.models.engine(PAIR)
+    lanes, run = [], Scheduler.run
+
+    def watched(scheduler, tasks, urgent=None):
+        lanes.extend(urgent for _ in tasks)
+        return run(scheduler, tasks, urgent)
+
+    monkeypatch.setattr(Scheduler, "run", watched)
+    for prefetch in (True, False):
+        post("translate", plain=True, prefetch=prefetch, segments=[{"text": "It rains."}])
+    assert lanes == [False, True]

@@ -12,6 +12,7 @@ TARGET = "The validity of the scale was examined by two experts."
     [
         ("Ölçeğin güvenirliği üç uzman tarafından incelendi.", "Anything at all.", True),
         ("Öğrencilere kısa bir ölçek verdik.", "We gave the students a short measure.", True),
+        ("Öğrencilere kısa bir ölçek verdik.", "We gave the students a short gauge.", True),
         ("Öğrencilere kısa bir ölçek verdik.", "We gave the students a short scale.", False),
         ("Bir uzman daha gerekiyor.", "One more expert is needed.", False),
         ("Yeni bir önlem aldık.", "We took a new measure.", False),

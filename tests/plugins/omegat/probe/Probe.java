@@ -49,7 +49,8 @@ public final class Probe implements IEntryEventListener {
             return;
         }
         Json screen = new Json().with("pane", Core.getMachineTranslatePane().getDisplayedTranslation());
-        SourceTextEntry entry = Core.getProject().isProjectLoaded() ? Core.getEditor().getCurrentEntry() : null;
+        SourceTextEntry entry =
+                Core.getProject().isProjectLoaded() ? Core.getEditor().getCurrentEntry() : null;
         if (entry != null && entry == activated) {
             screen.with("segment", entry.entryNum()).with("target", Core.getEditor().getCurrentTranslation());
         }
@@ -64,7 +65,8 @@ public final class Probe implements IEntryEventListener {
             read(window, screen, places, texts);
         }
         try {
-            PrivateFiles.write(Paths.get(System.getProperty("probe")), screen.with("places", places).with("texts", texts));
+            PrivateFiles.write(Paths.get(System.getProperty("probe")),
+                    screen.with("places", places).with("texts", texts));
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -82,10 +84,12 @@ public final class Probe implements IEntryEventListener {
             screen.with("status", label.startsWith("Tashih: ") ? label : null);
         } else if (part instanceof JTextComponent) {
             texts.add(((JTextComponent) part).getText());
-        } else if (part instanceof JList && ((JList<?>) part).getSelectedValue() instanceof AutoCompleterItem) {
+        } else if (part instanceof JList
+                && ((JList<?>) part).getSelectedValue() instanceof AutoCompleterItem) {
             screen.with("completion", ((AutoCompleterItem) ((JList<?>) part).getSelectedValue()).payload);
         }
-        for (Component child : part instanceof Container ? ((Container) part).getComponents() : new Component[0]) {
+        for (Component child : part instanceof Container ? ((Container) part).getComponents() :
+                new Component[0]) {
             read(child, screen, places, texts);
         }
     }

@@ -10,7 +10,10 @@ import tashih.project.Choice;
 import tashih.project.Client;
 import tashih.project.OpenProject;
 
-/** Works through the projects of a plan as a translator would, and prints each wait. See benchmarks/sitting.py. */
+/**
+ * Works through the projects of a plan as a translator would, and prints each wait. See
+ * benchmarks/sitting.py.
+ */
 public final class Replay {
     private Replay() {}
 
@@ -32,7 +35,8 @@ public final class Replay {
                 if (open.sitting.suggestion(sources.get(index), true) == null) {
                     throw new IOException(open.sitting.trouble());
                 }
-                Json wait = new Json().with("seconds", (System.nanoTime() - start) / 1e9).with("opened", opened);
+                Json wait =
+                        new Json().with("seconds", (System.nanoTime() - start) / 1e9).with("opened", opened);
                 System.out.println(wait.with("paper", project.name()).with("index", index));
                 Thread.sleep(Math.round(1000 * plan.number("seconds")));
                 project.translate(index, targets.get(index), true);

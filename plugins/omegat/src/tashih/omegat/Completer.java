@@ -27,7 +27,8 @@ final class Completer extends AutoCompleterListView {
         if (open == null || unasked && !(typed.endsWith(" ") && isAll(typed))) {
             return items;
         }
-        for (String ending : open.sitting.completions(typed, () -> SwingUtilities.invokeLater(() -> refresh(typed)))) {
+        Runnable arrived = () -> SwingUtilities.invokeLater(() -> refresh(typed));
+        for (String ending : open.sitting.completions(typed, arrived)) {
             items.add(new AutoCompleterItem(ending, null, 0));
         }
         return items;

@@ -81,7 +81,8 @@ final class OmegatProject implements Project {
     public Segment segment(int index) {
         SourceTextEntry entry = entries.get(index);
         EntryKey key = entry.getKey();
-        String context = Integer.toHexString(Objects.hash(entry.getSrcText(), key.id, key.path, key.prev, key.next));
+        String context =
+                Integer.toHexString(Objects.hash(entry.getSrcText(), key.id, key.path, key.prev, key.next));
         String place = key.id == null || key.id.length() > 100 ? context : key.id + " " + context;
         return new Segment(entry.getSrcText(), name + "/" + key.file, place);
     }
@@ -91,12 +92,14 @@ final class OmegatProject implements Project {
         TMXEntry info = project.getTranslationInfo(entries.get(index));
         // A fuzzy match that OmegaT put in by itself begins with this mark until it is edited.
         String mark = Preferences.getPreference("wf_explanatoryText");
-        boolean unread = info.translation != null && !mark.trim().isEmpty() && info.translation.startsWith(mark);
+        boolean unread =
+                info.translation != null && !mark.trim().isEmpty() && info.translation.startsWith(mark);
         boolean own = info.linked == null && info.changer != null
                 && (info.changer.equals(Preferences.getPreference("team_Author"))
                         || info.changer.equals(System.getProperty("user.name")));
         String text = unread ? null : info.translation;
-        return new Translation(segment(index), text, !info.defaultTranslation, info.changer, info.changeDate, own);
+        return new Translation(
+                segment(index), text, !info.defaultTranslation, info.changer, info.changeDate, own);
     }
 
     @Override

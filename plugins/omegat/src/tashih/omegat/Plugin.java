@@ -41,7 +41,8 @@ public final class Plugin implements IApplicationEventListener, IProjectEventLis
     @Override
     public void onProjectChanged(PROJECT_CHANGE_TYPE change) {
         if (workbench != null) {
-            workbench.projectChanged(change == PROJECT_CHANGE_TYPE.SAVE || change == PROJECT_CHANGE_TYPE.COMPILE);
+            boolean saved = change == PROJECT_CHANGE_TYPE.SAVE || change == PROJECT_CHANGE_TYPE.COMPILE;
+            workbench.projectChanged(saved);
         }
     }
 

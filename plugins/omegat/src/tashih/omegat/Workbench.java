@@ -39,7 +39,8 @@ final class Workbench {
     private static final int TICK_MILLIS = 250;
     private static final long PAUSE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-    private final Client client = new Client(Paths.get(StaticUtils.getConfigDir(), "tashih"), System.getenv("TASHIH_HOME"));
+    private final Client client =
+            new Client(Paths.get(StaticUtils.getConfigDir(), "tashih"), System.getenv("TASHIH_HOME"));
     private final JFrame frame = Core.getMainWindow().getApplicationFrame();
     private final StatusLine statusLine = new StatusLine(frame, () -> showSettings(frame), Log::log);
     private final ExecutorService reviews = Background.queue("review");
@@ -51,7 +52,8 @@ final class Workbench {
     Workbench() {
         IMainMenu menu = Core.getMainWindow().getMainMenu();
         addItem(menu.getOptionsMenu(), "Tashih…", () -> showSettings(frame));
-        addItem(menu.getToolsMenu(), "Send Translations to Tashih…", () -> SendDialog.show(frame, client, open));
+        addItem(menu.getToolsMenu(), "Send Translations to Tashih…",
+                () -> SendDialog.show(frame, client, open));
         Core.getEditor().getAutoCompleter().addView(new Completer(this::open));
         long input = AWTEvent.KEY_EVENT_MASK | AWTEvent.MOUSE_EVENT_MASK | AWTEvent.MOUSE_WHEEL_EVENT_MASK;
         Toolkit.getDefaultToolkit().addAWTEventListener(this::touched, input);
@@ -113,10 +115,11 @@ final class Workbench {
 
     private void tick() {
         // There is no event for switching the engine on or off.
-        if ((open == null) == Preferences.isPreference(Engine.PREFERENCE) && Core.getProject().isProjectLoaded()) {
+        boolean enabled = Preferences.isPreference(Engine.PREFERENCE);
+        if ((open == null) == enabled && Core.getProject().isProjectLoaded()) {
             activated(Core.getEditor().getCurrentEntry());
         }
-        statusLine.show(Preferences.isPreference(Engine.PREFERENCE) ? Status.of(client, open) : null);
+        statusLine.show(enabled ? Status.of(client, open) : null);
         if (open != null && open.choice() == null && !open.desk().equals(prompted)) {
             prompted = open.desk();
             OpenProject asking = open;
@@ -127,7 +130,7 @@ final class Workbench {
     /** It waits for a pause, since a window that opens during typing would take the keys. */
     private void promptOnceReachable(OpenProject asking, Desk desk) {
         try {
-            for (; open == asking && asking.choice() == null && desk.equals(asking.desk()); Thread.sleep(500)) {
+            while (open == asking && asking.choice() == null && desk.equals(asking.desk())) {
                 try {
                     List<String> memories = asking.memories();
                     if (System.nanoTime() - lastKey >= PAUSE_NANOS && !Form.isAnyOpen()) {
@@ -139,6 +142,7 @@ final class Workbench {
                         return;
                     }
                 }
+                Thread.sleep(2 * TICK_MILLIS);
             }
         } catch (InterruptedException ending) {
             Thread.currentThread().interrupt();

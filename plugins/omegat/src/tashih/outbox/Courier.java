@@ -53,7 +53,8 @@ public final class Courier {
     /** What is still on its way to a desk, as the API takes it. */
     public List<Json> unsent(Desk desk) {
         List<Json> edits = new ArrayList<>();
-        outbox.waiting().stream().filter(letter -> letter.desk.equals(desk)).forEach(letter -> edits.add(letter.edit));
+        outbox.waiting().stream().filter(letter -> letter.desk.equals(desk))
+                .forEach(letter -> edits.add(letter.edit));
         return edits;
     }
 
@@ -84,7 +85,8 @@ public final class Courier {
         Link link = links.get();
         Map<Path, Letter> letters = new LinkedHashMap<>(outbox.reload());
         Map<Desk, List<Path>> byDesk = new LinkedHashMap<>();
-        letters.forEach((file, letter) -> byDesk.computeIfAbsent(letter.desk, desk -> new ArrayList<>()).add(file));
+        letters.forEach(
+                (file, letter) -> byDesk.computeIfAbsent(letter.desk, desk -> new ArrayList<>()).add(file));
         byDesk.keySet().removeIf(desk -> !desk.server.equals(link.id()));
         try {
             for (List<Path> files : byDesk.values()) {

@@ -18,9 +18,11 @@ public final class Letter {
 
     /** Null if it lacks a part. */
     static Letter of(Json file) {
-        Desk desk = new Desk(file.text("server"), file.text("source_lang"), file.text("target_lang"), file.text("memory"));
+        Desk desk = new Desk(
+                file.text("server"), file.text("source_lang"), file.text("target_lang"), file.text("memory"));
         Json edit = file.object("edit");
-        return desk.server == null || desk.memory == null || edit.text("id") == null ? null : new Letter(desk, edit);
+        return desk.server == null || desk.memory == null || edit.text("id") == null
+                ? null : new Letter(desk, edit);
     }
 
     Json file() {

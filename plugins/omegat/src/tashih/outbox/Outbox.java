@@ -35,7 +35,8 @@ public final class Outbox {
     /** It does not wait for the disk. Once the system has the file, killing OmegaT cannot lose it. */
     public void add(Letter letter) {
         long order = clock.updateAndGet(last -> Math.max(last + 1, System.currentTimeMillis()));
-        Path file = folder.resolve(String.format(Locale.ROOT, "%015d-%s.json", order, letter.edit.text("id")));
+        Path file =
+                folder.resolve(String.format(Locale.ROOT, "%015d-%s.json", order, letter.edit.text("id")));
         try {
             PrivateFiles.write(file, letter.file());
         } catch (IOException full) {

@@ -45,7 +45,8 @@ public final class Choice {
 
     private static Path file(Path folder, Path project, Desk desk) throws IOException {
         String mark = PrivateFiles.read(mark(project));
-        String key = String.join("\n", mark, project.toRealPath().toString(), desk.server, desk.sourceLang, desk.targetLang);
+        String key = String.join(
+                "\n", mark, project.toRealPath().toString(), desk.server, desk.sourceLang, desk.targetLang);
         return folder.resolve("projects").resolve(UUID.nameUUIDFromBytes(key.getBytes(UTF_8)) + ".json");
     }
 

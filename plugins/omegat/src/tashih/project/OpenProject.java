@@ -74,7 +74,8 @@ public final class OpenProject {
     public List<String> memories() throws Trouble {
         Link now = client.link();
         List<String> names = new ArrayList<>();
-        now.get(plainDesk(now), "memories").list("memories", Json.class).forEach(one -> names.add(one.text("name")));
+        now.get(plainDesk(now), "memories").list("memories", Json.class)
+                .forEach(one -> names.add(one.text("name")));
         return names;
     }
 
@@ -106,7 +107,7 @@ public final class OpenProject {
         for (int each = 0; each < project.size(); each++) {
             int index = each;
             sitting.review(() -> {
-                // A repetition of the open segment must not take its confirmation, and with it its MT and time.
+                // A repetition of the open segment must not take its confirmation, which has the MT.
                 Translation found = project.translation(index);
                 boolean repeats = open >= 0 && !found.alternative
                         && found.segment.source.equals(project.segment(open).source)

@@ -27,10 +27,12 @@ public final class Status {
         } else if (progress != null || Link.isStarting(trouble)) {
             return new Status((progress == null ? trouble : progress) + "…", null);
         } else if (trouble != null) {
-            return new Status(trouble + "." + (waiting == 0 ? "" : " " + edits(waiting) + " kept for later."), trouble);
+            return new Status(
+                    trouble + "." + (waiting == 0 ? "" : " " + edits(waiting) + " kept for later."), trouble);
         } else if (outbox.refused() > 0) {
             String refusal = edits(outbox.refused()) + " refused and kept aside; click here";
-            return new Status(open == null ? refusal : working(open) + ". " + refusal, "The server refused an edit");
+            String text = open == null ? refusal : working(open) + ". " + refusal;
+            return new Status(text, "The server refused an edit");
         }
         return new Status(open == null ? "no project" : working(open), null);
     }
@@ -45,6 +47,7 @@ public final class Status {
             return "plain suggestions, nothing is learned";
         }
         String scores = open.sitting.scores();
-        return choice.memory + (!choice.learn ? ", not learning" : scores == null ? ", learning" : ", " + scores);
+        return choice.memory
+                + (!choice.learn ? ", not learning" : scores == null ? ", learning" : ", " + scores);
     }
 }

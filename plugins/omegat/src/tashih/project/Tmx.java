@@ -21,13 +21,15 @@ final class Tmx {
 
     static String of(List<Translation> translations, String sourceLang, String targetLang) {
         // The tool's name tells the server that tags are written as text.
-        StringBuilder out = new StringBuilder("<tmx version=\"1.4\"><header creationtool=\"OmegaT\" srclang=\"");
+        StringBuilder out =
+                new StringBuilder("<tmx version=\"1.4\"><header creationtool=\"OmegaT\" srclang=\"");
         out.append(escaped(sourceLang)).append("\"/><body>\n");
         Set<List<String>> written = new HashSet<>();
         for (Translation one : translations) {
             if (!one.isBlank() && !one.isCopy() && written.add(Arrays.asList(one.segment.source, one.text))) {
                 String date = one.changedAt.getEpochSecond() == 0 ? "" : DATE.format(one.changedAt);
-                out.append("<tu").append(attribute("changedate", date)).append(attribute("changeid", one.author));
+                out.append("<tu").append(attribute("changedate", date))
+                        .append(attribute("changeid", one.author));
                 out.append('>').append(variant(sourceLang, one.segment.source));
                 out.append(variant(targetLang, one.text)).append("</tu>\n");
             }

@@ -47,7 +47,7 @@ public final class Uploads {
         }
     }
 
-    /** OmegaT keeps machine translation, doubtful memories and other languages in folders with these names. */
+    /** OmegaT keeps MT, doubtful memories and other languages in folders with these names. */
     public static boolean isTrusted(Path file) {
         return !folded(file).matches("(.*/)?(mt/|penalty-|tmx2source/).*");
     }
@@ -84,7 +84,8 @@ public final class Uploads {
         }
         Json answer = client.link().upload(open.desk(), name, body.toByteArray());
         Double known = answer.object("skipped").number("known");
-        return answer.number("added").intValue() + " added" + (known == null ? "" : ", " + known.intValue() + " known");
+        return answer.number("added").intValue() + " added"
+                + (known == null ? "" : ", " + known.intValue() + " known");
     }
 
     private boolean delivered() {

@@ -43,7 +43,8 @@ public final class LocalServer {
         IOException silent = null;
         for (Path file : PrivateFiles.list(Paths.get(home, "servers"), ".address")) {
             try {
-                Server server = new Server(PrivateFiles.read(file), PrivateFiles.read(Paths.get(home, "token")), true);
+                Server server = new Server(
+                        PrivateFiles.read(file), PrivateFiles.read(Paths.get(home, "token")), true);
                 server.demandProof();
                 return server;
             } catch (SocketTimeoutException busy) {

@@ -93,7 +93,8 @@ final class Server {
         try {
             Mac mac = Mac.getInstance("HmacSHA256");
             mac.init(new SecretKeySpec(token.getBytes(UTF_8), "HmacSHA256"));
-            return String.format(Locale.ROOT, "%064x", new BigInteger(1, mac.doFinal(message.getBytes(UTF_8))));
+            return String.format(
+                    Locale.ROOT, "%064x", new BigInteger(1, mac.doFinal(message.getBytes(UTF_8))));
         } catch (GeneralSecurityException | IllegalArgumentException unusableToken) {
             throw new IOException(unusableToken);
         }

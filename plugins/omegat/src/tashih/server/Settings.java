@@ -42,7 +42,8 @@ public final class Settings {
         } else if (!token.matches("[!-~]+")) {
             throw new Trouble("Paste the token that \"tashih token\" prints on the server");
         }
-        String place = uri.getHost().toLowerCase(Locale.ROOT) + (uri.getPort() < 0 ? "" : ":" + uri.getPort());
+        String place =
+                uri.getHost().toLowerCase(Locale.ROOT) + (uri.getPort() < 0 ? "" : ":" + uri.getPort());
         return new Settings(scheme + "://" + place + uri.getRawPath(), token, true);
     }
 
@@ -57,7 +58,8 @@ public final class Settings {
     }
 
     public void write(Path file) throws IOException {
-        PrivateFiles.write(file, new Json().with("address", address).with("token", token).with("start", start));
+        PrivateFiles.write(
+                file, new Json().with("address", address).with("token", token).with("start", start));
     }
 
     public boolean isSameAs(Settings other) {

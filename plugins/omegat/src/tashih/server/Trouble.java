@@ -1,6 +1,7 @@
 package tashih.server;
 
 import java.io.IOException;
+import java.util.Arrays;
 
 /** A failure with a message for the translator. */
 public final class Trouble extends IOException {
@@ -24,6 +25,6 @@ public final class Trouble extends IOException {
 
     /** Whether it is this request that the server will not take, so that waiting cannot help. */
     public boolean isRefusal() {
-        return status == 400 || status == 404 || status == 409 || status == 413 || status == 422 || status == 500;
+        return Arrays.asList(400, 404, 409, 413, 422, 500).contains(status);
     }
 }

@@ -54,7 +54,8 @@ final class Prefetcher {
     }
 
     /** For the open segment. Null if nothing current is held and it may not ask. */
-    Suggestion take(Segment segment, boolean mayAsk, List<Segment> upcoming) throws Trouble, InterruptedException {
+    Suggestion take(Segment segment, boolean mayAsk, List<Segment> upcoming)
+            throws Trouble, InterruptedException {
         awaited.incrementAndGet();
         try {
             Suggestion found = held.remove(segment);

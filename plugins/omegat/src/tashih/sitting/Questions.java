@@ -31,7 +31,8 @@ final class Questions {
     String prepare() throws IOException {
         Json answer = link.post(desk, "prepare", desk.request());
         Double total = answer.number("total");
-        String share = total == null || total == 0 ? "" : ", " + (int) (100 * answer.number("done") / total) + "%";
+        String share =
+                total == null || total == 0 ? "" : ", " + (int) (100 * answer.number("done") / total) + "%";
         return answer.flag("ready") ? null : answer.text("stage") + share;
     }
 
@@ -47,7 +48,7 @@ final class Questions {
         return ask(segment, prefix, false).text;
     }
 
-    /** Those that may still be shown. Edits in the outbox count, so that nobody waits until they are stored. */
+    /** Those that may still be shown. Edits in the outbox count, so nobody waits until they are stored. */
     List<Suggestion> current(List<Suggestion> held) throws IOException {
         List<Suggestion> current = new ArrayList<>();
         List<Json> unsent = courier.unsent(desk);
@@ -59,11 +60,13 @@ final class Questions {
             Json segment = one.segment.described("text").with("terms", one.terms);
             segments.add(segment.with("suggestion", one.text).with("stamp", one.stamp));
         }
-        Json answer = link.post(desk, "stale", desk.request().with("segments", segments).with("unsent", unsent));
+        Json answer =
+                link.post(desk, "stale", desk.request().with("segments", segments).with("unsent", unsent));
         List<Boolean> stale = answer.answers("stale", Boolean.class, held.size());
         for (int index = 0; index < held.size(); index++) {
             Suggestion one = held.get(index);
-            if (!stale.get(index) && one.terms.toString().equals(glossary.apply(one.segment.source).toString())) {
+            if (!stale.get(index)
+                    && one.terms.toString().equals(glossary.apply(one.segment.source).toString())) {
                 one.stamp = answer.text("stamp");
                 current.add(one);
             }
@@ -74,8 +77,10 @@ final class Questions {
     private Suggestion ask(Segment segment, String prefix, boolean prefetch) throws IOException {
         List<Json> terms = glossary.apply(segment.source);
         Json asked = segment.described("text").with("terms", terms).with("prefix", prefix);
-        Json request = desk.request().with("prefetch", prefetch).with("segments", Collections.singletonList(asked));
+        Json request =
+                desk.request().with("prefetch", prefetch).with("segments", Collections.singletonList(asked));
         Json answer = link.post(desk, "translate", request);
-        return new Suggestion(segment, terms, answer.answers("segments", Json.class, 1).get(0), answer.text("stamp"));
+        return new Suggestion(
+                segment, terms, answer.answers("segments", Json.class, 1).get(0), answer.text("stamp"));
     }
 }

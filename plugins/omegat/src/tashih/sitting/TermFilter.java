@@ -32,7 +32,8 @@ public final class TermFilter {
             if (wanted.length > 0 && Arrays.stream(wanted).allMatch(text::contains)) {
                 Arrays.stream(row, 1, row.length)
                         .filter(TermFilter::fits)
-                        .forEach(target -> terms.add(new Json().with("source", row[0]).with("target", target)));
+                        .forEach(target -> terms.add(
+                                new Json().with("source", row[0]).with("target", target)));
             }
         }
         terms.sort(Comparator.comparingInt(term -> -term.text("source").length()));

@@ -15,7 +15,8 @@ public final class Translation {
     /** False for what came from a colleague or from tm/auto. */
     final boolean own;
 
-    public Translation(Segment segment, String text, boolean alternative, String author, long millis, boolean own) {
+    public Translation(
+            Segment segment, String text, boolean alternative, String author, long millis, boolean own) {
         this.segment = segment;
         this.text = text;
         this.alternative = alternative;

@@ -10,7 +10,8 @@ public final class MemoryPrompt {
     private MemoryPrompt() {}
 
     /** `fetchAutomatically` is null where OmegaT already does. */
-    public static void show(Window parent, OpenProject open, List<String> memories, Runnable fetchAutomatically) {
+    public static void show(
+            Window parent, OpenProject open, List<String> memories, Runnable fetchAutomatically) {
         Form form = new Form(parent, "Tashih: choose a memory", "OK", "Not now");
         form.heading("Which memory should “" + open.project.name() + "” use?");
         form.row(0, Form.paragraph("What you confirm here will show in every project that uses the same "

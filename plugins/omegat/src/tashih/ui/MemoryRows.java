@@ -71,7 +71,8 @@ final class MemoryRows {
     Form.Work saving() {
         boolean isNew = create.isSelected();
         boolean chosen = enabled && (isNew || existing.isSelected() || none.isSelected());
-        String memory = isNew ? name.getText() : existing.isSelected() ? (String) names.getSelectedItem() : null;
+        String memory =
+                isNew ? name.getText() : existing.isSelected() ? (String) names.getSelectedItem() : null;
         Choice choice = new Choice(memory, learn.isSelected());
         return () -> {
             if (chosen) {

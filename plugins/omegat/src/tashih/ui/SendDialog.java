@@ -22,7 +22,8 @@ public final class SendDialog {
 
     public static void show(Window parent, Client client, OpenProject open) {
         if (open == null || open.desk().memory == null) {
-            JOptionPane.showMessageDialog(parent, "Open a project, and choose its memory under Options > Tashih.");
+            JOptionPane.showMessageDialog(
+                    parent, "Open a project, and choose its memory under Options > Tashih.");
             return;
         }
         Form form = new Form(parent, "Send translations to Tashih", "Send", "Close");
@@ -31,7 +32,8 @@ public final class SendDialog {
         offers.put(new JCheckBox("This project's translations", true), uploads::sendTranslations);
         try {
             for (Path file : Uploads.files(open.project.tmFolder())) {
-                offers.put(new JCheckBox("tm/" + file, Uploads.isTrusted(file)), () -> uploads.sendFile(file));
+                offers.put(
+                        new JCheckBox("tm/" + file, Uploads.isTrusted(file)), () -> uploads.sendFile(file));
             }
         } catch (IOException unreadable) {
             form.row(0, Form.paragraph("The tm folder cannot be read: " + unreadable.getMessage(), 1), null);

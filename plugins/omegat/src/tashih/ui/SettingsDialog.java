@@ -90,7 +90,8 @@ public final class SettingsDialog implements DocumentListener {
 
     private void addOutbox() {
         String here = client.link().id();
-        long elsewhere = client.outbox.waiting().stream().filter(letter -> !letter.desk.server.equals(here)).count();
+        long elsewhere =
+                client.outbox.waiting().stream().filter(letter -> !letter.desk.server.equals(here)).count();
         int refused = client.outbox.refused();
         if (elsewhere + refused > 0) {
             form.heading("Outbox");
@@ -100,7 +101,8 @@ public final class SettingsDialog implements DocumentListener {
         }
         if (refused > 0) {
             String report = Status.edits(refused) + " refused, and kept in " + client.outbox.refusedFolder;
-            form.row(0, Form.paragraph(report + "\nThe latest cause: " + client.outbox.lastRefusal(), 2), null);
+            String cause = "\nThe latest cause: " + client.outbox.lastRefusal();
+            form.row(0, Form.paragraph(report + cause, 2), null);
             form.row(0, Form.button("Send again", () -> form.run("Sending…", this::resend, () -> {})), null);
         }
     }

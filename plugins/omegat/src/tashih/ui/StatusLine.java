@@ -32,7 +32,8 @@ public final class StatusLine {
                 clicked.run();
             }
         });
-        Component bar = ((BorderLayout) frame.getContentPane().getLayout()).getLayoutComponent(BorderLayout.SOUTH);
+        Component bar =
+                ((BorderLayout) frame.getContentPane().getLayout()).getLayoutComponent(BorderLayout.SOUTH);
         ((Container) bar).add(label, BorderLayout.WEST);
     }
 

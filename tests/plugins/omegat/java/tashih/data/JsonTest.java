@@ -20,7 +20,8 @@ public class JsonTest {
 
     @Test
     public void readsWhatOthersWrite() throws IOException {
-        Json read = Json.parse("\ufeff {\r\n \"a\" : \"\\u0131\\/\\n\", \"b\": null, \"c\": -1E2, \"d\": [ ] }\n");
+        Json read = Json.parse(
+                "\ufeff {\r\n \"a\" : \"\\u0131\\/\\n\", \"b\": null, \"c\": -1E2, \"d\": [ ] }\n");
         assertEquals("ı/\n", read.text("a"));
         assertNull(read.text("b"));
         assertEquals(-100, read.number("c"), 0);
@@ -29,7 +30,8 @@ public class JsonTest {
     @Test
     public void refusesWhatIsNotWhole() {
         String deep = "{\"a\":" + String.join("", Collections.nCopies(100_000, "["));
-        for (String text : Arrays.asList("", "[]", "{\"a\":\"b", "{\"a\":1,}", "{} x", "{\"a\":\"\\x\"}", deep)) {
+        for (String text :
+                Arrays.asList("", "[]", "{\"a\":\"b", "{\"a\":1,}", "{} x", "{\"a\":\"\\x\"}", deep)) {
             assertThrows(IOException.class, () -> Json.parse(text));
         }
     }

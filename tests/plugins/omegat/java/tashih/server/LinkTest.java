@@ -49,7 +49,8 @@ public class LinkTest {
         PrivateFiles.write(home().resolve("token"), "owner");
         Link link = link(server.settings());
         link.get(new Desk(link.id(), "tr", "en", null), "memories");
-        assertThrows(Trouble.class, () -> link.post(new Desk("local:x", "tr", "en", "a"), "translate", new Json()));
+        assertThrows(Trouble.class,
+                () -> link.post(new Desk("local:x", "tr", "en", "a"), "translate", new Json()));
         assertEquals(1, server.requests.size());
         assertEquals("Bearer secret", server.requests.get(0).text("authorization"));
     }
@@ -80,7 +81,8 @@ public class LinkTest {
 
     @Test
     public void addressesAsTheyAreTyped() throws Trouble {
-        for (String typed : Arrays.asList(" MT.Office:8642 ", "HTTP://mt.office:8642/", "mt.office:8642/docs")) {
+        for (String typed :
+                Arrays.asList(" MT.Office:8642 ", "HTTP://mt.office:8642/", "mt.office:8642/docs")) {
             assertEquals("http://mt.office:8642", Settings.remote(typed, " t\n").address);
         }
         for (String typed : Arrays.asList("", "ftp://a", "a b", "a:99999")) {

@@ -61,7 +61,8 @@ public class PartsTest {
                 new String[] {"ağ", ""},
                 new String[] {"in", "den"},
                 new String[] {"kitap", "book"});
-        List<Json> hits = new TermFilter().hits("IŞIĞIN <b0>Ölçeği</b0>, sinir ağlarının ilkesidir.", glossary);
+        List<Json> hits =
+                new TermFilter().hits("IŞIĞIN <b0>Ölçeği</b0>, sinir ağlarının ilkesidir.", glossary);
         List<String> targets = hits.stream().map(hit -> hit.text("target")).collect(Collectors.toList());
         assertEquals(Arrays.asList("neural network", "scale", "instrument", "light", "principle"), targets);
     }
