@@ -22,7 +22,7 @@ pytest_plugins = ["tests.databases", "tests.commands", "tests.servers"]
 
 T5 = "google-t5/t5-small"
 MEMORY = Memory(Pair("en", "de"), "default")
-EDITS = simulated_post_edits(170)
+EDITS = simulated_post_edits(180)
 UNSEEN = "Peter needs the elevator."
 
 
