@@ -46,5 +46,10 @@ def run_child(work: Callable[..., object]) -> None:
     try:
         work(*sys.argv[1:])
     except Exception as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).strip().partition("\n")[0]
-        sys.exit(cause or type(error).__name__)
+        sys.exit(cause_of(error))
+
+
+def cause_of(error: Exception) -> str:
+    """In one line."""
+    cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).strip().partition("\n")[0]
+    return cause or type(error).__name__

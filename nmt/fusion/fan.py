@@ -31,6 +31,15 @@ class FanEncoder(nn.Module):
         self.layers = nn.ModuleList(_Layer(width, heads, inner) for _ in range(layers))
         self.norm = nn.LayerNorm(width)
 
+    @torch.no_grad()
+    def pass_through(self, index: int) -> None:
+        """Make that input come out as it went in, but for the last norm, until training changes that."""
+        place = self.back[index]
+        self.position[place] = -self.segment[self.segments[place]]
+        for name, weight in self.layers.named_parameters():
+            if ".join." in name or ".transform.3." in name:
+                weight.zero_()
+
     def forward(self, tokens: Tensor, filled: Tensor) -> Tensor:
         """Token embeddings [B, n, W] and which of them exist, to [B, n + 1, W]: theirs, then `[CLS]`'s."""
         states = torch.cat([tokens, self.marks.expand(tokens.shape[0], -1, -1)], dim=1).index_select(

@@ -5,12 +5,13 @@ import re
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from lang.codes import LanguageError, Pair, english_name, language_key
 from nmt.engine.dialect import Dialect
 from nmt.engine.vocabulary import Vocabulary
 from nmt.errors import ModelError
+from nmt.models.families import T5
 
 MANIFEST_FILE, SOURCE_SPLITTER, TARGET_SPLITTER = "manifest.json", "source.spm", "target.spm"
 _TARGET_TOKEN = re.compile(r">>(\w+)<<")
@@ -27,6 +28,20 @@ class Manifest:
     target_pieces: list[str]
 
     @classmethod
+    def of(
+        cls, config: dict[str, Any], shape: tuple[int, int, int], source: list[str], target: list[str]
+    ) -> Self:
+        return cls(
+            family=config["model_type"],
+            shape=shape,
+            start=config.get("decoder_start_token_id") or target.index("<pad>"),
+            end=target.index("</s>"),
+            max_length=min(512, config.get("max_position_embeddings", 512)),
+            source_pieces=source,
+            target_pieces=target,
+        )
+
+    @classmethod
     def read(cls, folder: Path) -> Self:
         return cls(**json.loads((folder / MANIFEST_FILE).read_bytes()))
 
@@ -34,7 +49,7 @@ class Manifest:
         (folder / MANIFEST_FILE).write_text(json.dumps(asdict(self)))
 
     def dialect(self, folder: Path, pair: Pair) -> Dialect:
-        marian = self.family == "marian"
+        marian = self.family != T5
         source = Vocabulary(folder / SOURCE_SPLITTER, self.source_pieces, straight_quotes=marian)
         target = Vocabulary(folder / TARGET_SPLITTER, self.target_pieces, straight_quotes=marian)
         if marian:
@@ -44,6 +59,17 @@ class Manifest:
                 f"translate {english_name(pair.source)} to {english_name(pair.target)}:"
             ).ids
         return Dialect(pair, source, target, instruction, self.start, self.end, self.max_length)
+
+
+def marian_pieces(checkpoint: Path) -> tuple[list[str], list[str]]:
+    """The source's and the target's, in the order of their ids."""
+
+    def pieces(file: Path) -> list[str]:
+        by_id = {index: piece for piece, index in json.loads(file.read_bytes()).items()}
+        return [by_id.get(index, "") for index in range(max(by_id) + 1)]
+
+    shared, target = checkpoint / "vocab.json", checkpoint / "target_vocab.json"
+    return pieces(shared), pieces(target if target.exists() else shared)
 
 
 def _target_token(source: Vocabulary, language: str) -> list[int]:

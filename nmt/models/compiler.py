@@ -8,7 +8,8 @@ from typing import Any
 from nmt.engine.cpu import ENCODER_FILE, FEW_ROWS_FILE, MANY_ROWS_FILE
 from nmt.engine.graphs import PROBE_FILE
 from nmt.models.cache import run_compiler
-from nmt.models.compiled import SOURCE_SPLITTER, TARGET_SPLITTER, Manifest
+from nmt.models.compiled import SOURCE_SPLITTER, TARGET_SPLITTER, Manifest, marian_pieces
+from nmt.models.families import COMPILED, T5
 
 
 def compile_checkpoint(checkpoint: Path, folder: Path, device: str) -> None:
@@ -19,18 +20,9 @@ def compile_checkpoint(checkpoint: Path, folder: Path, device: str) -> None:
 
     config = read_config(checkpoint)
     encoder, decoder = load_steps(checkpoint)
-    write_vocabularies = _marian_vocabularies if config["model_type"] == "marian" else _t5_vocabularies
-    source_pieces, target_pieces = write_vocabularies(checkpoint, folder)
-    Manifest(
-        family=config["model_type"],
-        shape=decoder.shape,
-        start=config.get("decoder_start_token_id") or target_pieces.index("<pad>"),
-        end=target_pieces.index("</s>"),
-        max_length=min(512, config.get("max_position_embeddings", 512)),
-        source_pieces=source_pieces,
-        target_pieces=target_pieces,
-    ).write(folder)
-    if device == "cpu":
+    write_vocabularies = _t5_vocabularies if config["model_type"] == T5 else _marian_vocabularies
+    Manifest.of(config, decoder.shape, *write_vocabularies(checkpoint, folder)).write(folder)
+    if device == "cpu" and config["model_type"] in COMPILED:
         print("compiling the encoder", flush=True)
         export_probe(folder / PROBE_FILE)
         export_encoder(encoder, folder / ENCODER_FILE)
@@ -39,14 +31,9 @@ def compile_checkpoint(checkpoint: Path, folder: Path, device: str) -> None:
 
 
 def _marian_vocabularies(checkpoint: Path, folder: Path) -> tuple[list[str], list[str]]:
-    def pieces(file: Path) -> list[str]:
-        by_id = {index: piece for piece, index in _read_json(file).items()}
-        return [by_id.get(index, "") for index in range(max(by_id) + 1)]
-
     for name in (SOURCE_SPLITTER, TARGET_SPLITTER):
         shutil.copyfile(checkpoint / name, folder / name)
-    shared, target = checkpoint / "vocab.json", checkpoint / "target_vocab.json"
-    return pieces(shared), pieces(target if target.exists() else shared)
+    return marian_pieces(checkpoint)
 
 
 def _t5_vocabularies(checkpoint: Path, folder: Path) -> tuple[list[str], list[str]]:
@@ -56,7 +43,7 @@ def _t5_vocabularies(checkpoint: Path, folder: Path) -> tuple[list[str], list[st
     if (checkpoint / "spiece.model").exists():
         model.ParseFromString((checkpoint / "spiece.model").read_bytes())
     else:
-        _rebuild_splitter(_read_json(checkpoint / "tokenizer.json"), model)
+        _rebuild_splitter(json.loads((checkpoint / "tokenizer.json").read_bytes()), model)
     for name in (SOURCE_SPLITTER, TARGET_SPLITTER):
         (folder / name).write_bytes(model.SerializeToString())
     pieces = [entry.piece for entry in model.pieces]
@@ -76,10 +63,6 @@ def _rebuild_splitter(tokenizer: dict[str, Any], model: Any) -> None:
         rule_name="nmt_nfkc", add_dummy_prefix=True, escape_whitespaces=True, remove_extra_whitespaces=True
     )
     model.normalizer_spec.ParseFromString(normaliser.serialized_normalizer_spec())
-
-
-def _read_json(file: Path) -> Any:
-    return json.loads(file.read_bytes())
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ _SENTENCES = {
 }
 _NUMBER, _LONGEST_COPY = "1923", 30
 _LOWEST_CHRF = 30
+TRAIN_MORE = "train it longer, or on more everyday sentences; `tashih train --model` goes on from it"
 
 
 def can_check(language: str) -> bool:

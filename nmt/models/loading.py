@@ -19,7 +19,8 @@ from nmt.errors import ModelError
 from nmt.models.cache import Progress, compiled_folder
 from nmt.models.checkpoint import Checkpoint
 from nmt.models.compiled import Manifest
-from nmt.models.known_sentences import can_check, garbled_example
+from nmt.models.families import COMPILED
+from nmt.models.known_sentences import TRAIN_MORE, can_check, garbled_example
 from nmt.models.tuned import ADAPTER_FILE, Tuned
 
 
@@ -39,7 +40,9 @@ class Model:
         self.checkpoint, self.device_name = Checkpoint(name), _best_device() if device == "auto" else device
         self.folder = compiled_folder(self.checkpoint, cache, self.device_name.partition(":")[0], progress)
         self.manifest = Manifest.read(self.folder)
-        self.device = self._on_cpu(self.folder) if self.device_name == "cpu" else self._on_gpu(None)
+        self.can_be_tuned = self.manifest.family in COMPILED
+        as_graphs = self.device_name == "cpu" and self.manifest.family in COMPILED
+        self.device = self._on_cpu(self.folder) if as_graphs else self._in_torch(None)
         self.scheduler = Scheduler(self.device, search)
 
     @cached_property
@@ -53,7 +56,7 @@ class Model:
     def tuned(self, folder: Path) -> Scheduler:
         """These weights with the folder's adapter. They are compiled there, since they hold users' text."""
         if self.device_name != "cpu":
-            return Scheduler(self._on_gpu(folder / ADAPTER_FILE), self._search)
+            return Scheduler(self._in_torch(folder / ADAPTER_FILE), self._search)
         tuned = Tuned(self.checkpoint, self.folder, folder)
         graphs = compiled_folder(tuned, folder, "cpu", self._progress, "nmt.models.tuned_compiler")
         return Scheduler(self._on_cpu(graphs), self._search)
@@ -87,12 +90,22 @@ class Model:
             source, output = example
             raise ModelError(
                 f"the model {self.name} is refused for {pair}: it turned {source!r} into {output[:60]!r}; "
-                f"check the languages, or choose another model with --model"
+                f"{self._advice(pair)}"
             )
         if not all(map(can_check, pair)):
             self._progress(
                 f"No known sentences for {pair}: checked only that {self.name} copies a number", 1, 1
             )
+
+    def _advice(self, pair: Pair) -> str:
+        # Imported here because a warm start has no use for it.
+        from nmt.pretraining.folder import RECORD_FILE, RunFolder
+
+        folder = RunFolder(self.checkpoint.fetch())
+        if not folder.has(RECORD_FILE):
+            return "check the languages, or choose another model with --model"
+        trained_for = folder.record["settings"]["pair"]
+        return TRAIN_MORE if trained_for == str(pair) else f"it was trained for {trained_for}"
 
     def close(self) -> None:
         self.scheduler.close()
@@ -100,15 +113,10 @@ class Model:
     def _on_cpu(self, graphs: Path) -> Device:
         return Cpu(Graphs(graphs, tables=self.folder), Shape(*self.manifest.shape), usable_cores())
 
-    def _on_gpu(self, adapter: Path | None) -> Device:
-        from nmt.steps.gpu import TorchNetwork
-        from nmt.steps.loading import load_steps
+    def _in_torch(self, adapter: Path | None) -> Device:
+        from nmt.steps.loading import in_torch, load_steps
 
-        steps, device = load_steps(self.checkpoint.fetch(), adapter), self.device_name
-        try:
-            return TorchNetwork(*steps, device)
-        except (AssertionError, RuntimeError) as error:
-            raise ModelError(f"cannot use the device {device} ({error}): set TASHIH_DEVICE=cpu") from error
+        return in_torch(load_steps(self.checkpoint.fetch(), adapter), self.device_name)
 
 
 def usable_cores() -> int:

@@ -5,39 +5,60 @@ changed between releases and have silently broken translators.
 """
 
 import json
+from collections.abc import Mapping
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import safetensors.torch
 import torch
+from torch import Tensor
 
+from nmt.engine.cpu import Cpu
 from nmt.errors import ModelError
 from nmt.models.checkpoint import weight_files
-from nmt.steps import marian, t5
+from nmt.models.families import CONVOLUTIONAL, FUSED, LSTM, MARIAN, T5
 from nmt.steps.adapter import merge
+from nmt.steps.gpu import TorchNetwork
 from nmt.steps.transformer import DecoderStep, EncoderStep
 
-_FAMILIES = {"marian": marian.build, "t5": t5.build}
+_BUILDERS = {MARIAN: "marian", T5: "t5", LSTM: "baselines", CONVOLUTIONAL: "baselines", FUSED: "fused"}
+"""Modules of this package."""
 
 
 def read_config(checkpoint: Path) -> dict[str, Any]:
     config = json.loads((checkpoint / "config.json").read_bytes())
-    if config.get("model_type") not in _FAMILIES:
+    if config.get("model_type") not in _BUILDERS:
         raise ModelError(f"it is a {config.get('model_type')} model, and only Marian and T5 are supported")
     return config
 
 
 def load_steps(checkpoint: Path, adapter: Path | None = None) -> tuple[EncoderStep, DecoderStep]:
-    config = read_config(checkpoint)
-    files = weight_files(checkpoint)
-    weights = {name: tensor.float() for file in files for name, tensor in _read(file).items()}
-    steps = _FAMILIES[config["model_type"]](config, weights)
+    steps = build_steps(read_config(checkpoint), read_weights(checkpoint))
     if adapter:
         merge(*steps, _read(adapter))
     return steps
 
 
-def _read(file: Path) -> dict[str, torch.Tensor]:
+def build_steps(config: dict[str, Any], weights: Mapping[str, Tensor]) -> tuple[EncoderStep, DecoderStep]:
+    return import_module(f"nmt.steps.{_BUILDERS[config['model_type']]}").build(config, weights)
+
+
+def in_torch(steps: tuple[EncoderStep, DecoderStep], device: str) -> TorchNetwork:
+    try:
+        network = TorchNetwork(*steps, device)
+    except (AssertionError, RuntimeError) as error:
+        raise ModelError(f"cannot use the device {device} ({error}): set TASHIH_DEVICE=cpu") from error
+    if device == "cpu":
+        network.batch_tokens = Cpu.batch_tokens
+    return network
+
+
+def read_weights(checkpoint: Path) -> dict[str, Tensor]:
+    return {name: tensor.float() for file in weight_files(checkpoint) for name, tensor in _read(file).items()}
+
+
+def _read(file: Path) -> dict[str, Tensor]:
     if file.suffix == ".safetensors":
         return safetensors.torch.load_file(file)
     return torch.load(file, map_location="cpu", weights_only=True)

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 
 class Sample(NamedTuple):
@@ -17,9 +17,17 @@ class Sample(NamedTuple):
         return len(self.source) + len(self.target)
 
 
-def shuffled_batches(samples: Sequence[Sample], tokens: int, epochs: int) -> list[list[Sample]]:
+class _Measured(Protocol):
+    @property
+    def tokens(self) -> int: ...
+
+
+_Pair = TypeVar("_Pair", bound=_Measured)
+
+
+def shuffled_batches(samples: Sequence[_Pair], tokens: int, epochs: int, seed: int = 0) -> list[list[_Pair]]:
     """Each holds about `tokens`, of both sides together. Every process of a run gets the same list."""
-    draw, batches = random.Random(0), []
+    draw, batches = random.Random(seed), []
     for _ in range(epochs):
         # The noise gives a sentence other neighbours in each epoch.
         epoch = in_batches(sorted(samples, key=lambda s: s.tokens * draw.uniform(0.6, 1.4)), tokens)
@@ -27,8 +35,8 @@ def shuffled_batches(samples: Sequence[Sample], tokens: int, epochs: int) -> lis
     return batches
 
 
-def in_batches(samples: Sequence[Sample], tokens: int) -> list[list[Sample]]:
-    batches: list[list[Sample]] = []
+def in_batches(samples: Sequence[_Pair], tokens: int) -> list[list[_Pair]]:
+    batches: list[list[_Pair]] = []
     room = 0
     for sample in samples:
         if sample.tokens > room:

@@ -19,8 +19,7 @@ class Forcing(nn.Module):
     def __init__(self, encoder: EncoderStep, decoder: DecoderStep) -> None:
         super().__init__()
         assert isinstance(decoder.predict, Output)
-        self.encoder, self.output = encoder, decoder.predict
-        self.decoder = DecoderStep(decoder.stack, _NoPrediction())
+        self.encoder, self.decoder, self.output = encoder, decoder, decoder.predict
 
     def forward(self, batch: Sequence[Sample]) -> Tensor:
         """The weighted loss for each target token."""
@@ -29,7 +28,7 @@ class Forcing(nn.Module):
         return (losses * losses.new_tensor(weights)).mean()
 
     def token_losses(self, batch: Sequence[Sample]) -> Tensor:
-        states, weight, bias = self._states(batch), self.output.weight, self.output.bias
+        states, weight, bias = self.states(batch), self.output.weight, self.output.bias
         written = torch.tensor([token for s in batch for token in s.target[1:]], device=states.device)
         # Only tokens that are likely somewhere in the batch have a gradient worth a pass backwards.
         with torch.no_grad():
@@ -38,7 +37,7 @@ class Forcing(nn.Module):
         logits = functional.linear(states, weight[ids], bias[ids])
         return functional.cross_entropy(logits, places[: len(written)], reduction="none")
 
-    def _states(self, batch: Sequence[Sample]) -> Tensor:
+    def states(self, batch: Sequence[Sample]) -> Tensor:
         layers, heads, size = self.decoder.shape
         source, target = self._rows([s.source for s in batch]), self._rows([s.target[:-1] for s in batch])
         (_, source_positions, _, source_row), positions = source, target[1]
@@ -52,8 +51,3 @@ class Forcing(nn.Module):
 
     def _rows(self, sentences: Sequence[Sequence[int]]) -> list[Tensor]:
         return [torch.from_numpy(part).to(self.output.bias.device) for part in whole_rows(sentences)]
-
-
-class _NoPrediction(nn.Module):
-    def forward(self, states: Tensor) -> tuple[Tensor, ...]:
-        return ()

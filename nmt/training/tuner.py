@@ -16,7 +16,7 @@ from nmt.steps.loading import load_steps
 from nmt.subprocesses import run_child
 from nmt.training.batches import Sample, in_batches, shuffled_batches
 from nmt.training.forcing import Forcing
-from nmt.training.loop import train
+from nmt.training.loop import adam, once_through, train
 from nmt.training.recipe import Order
 
 _STRENGTHS = (1.0, 0.75, 0.5, 0.3)
@@ -32,7 +32,7 @@ def tune(order: Order, progress: Callable[[float], object] = lambda share: None)
     report = accelerator.on_main_process(lambda done, total: progress(done / total))
     model = Forcing(*steps).to(accelerator.device)
     before = {weight: weight.detach().clone() for weight in model.parameters() if weight.requires_grad}
-    train(accelerator, model, batches, recipe.rate, report)
+    train(accelerator, model, adam(model), once_through(accelerator, batches, recipe.rate, report))
     accelerator.end_training()
     if accelerator.is_main_process:
         strength = _step_back(model, before, in_batches(order.checks, recipe.batch_tokens))

@@ -22,8 +22,8 @@ def read_stream(
     path: Path, languages: Languages | None, history: int, segments: int
 ) -> tuple[Pair, list[tuple[Segment, Segment]]]:
     """The history and up to `segments` more, of which there is at least one."""
-    file = _open(path, languages)
-    entries = islice(_one_for_each_unit(file), min(history + segments, file.size))
+    file = open_pairs(path, languages)
+    entries = islice(one_for_each_unit(file), min(history + segments, file.size))
     pairs = [(entry.source, entry.target) for entry in entries]
     if not pairs:
         raise InputError(f"{path}: no segment has both a source and a translation")
@@ -35,7 +35,7 @@ def read_stream(
     return file.pair, pairs
 
 
-def _open(path: Path, languages: Languages | None) -> TmxFile | tables.TableFile:
+def open_pairs(path: Path, languages: Languages | None) -> TmxFile | tables.TableFile:
     name = path.name.lower()
     if name.endswith(".tmx"):
         return TmxFile(path, languages)
@@ -51,7 +51,7 @@ def _languages_in_name(path: Path) -> Languages:
     raise InputError(f"{path}: a table does not name its languages; give them with --pair, such as tr-en")
 
 
-def _one_for_each_unit(file: Iterable[Entry | Skip]) -> Iterator[Entry]:
+def one_for_each_unit(file: Iterable[Entry | Skip]) -> Iterator[Entry]:
     """A TMX unit gives an entry for each region of the target language, the preferred one last.
     The others would put its answer in the memory before its turn."""
     unit: list[Entry] = []
