@@ -10,12 +10,20 @@ import psutil
 from tmx.atomic import replacing
 
 
+def is_served(home: Path) -> bool:
+    return any(map(_is_alive, home.glob("servers/*.address")))
+
+
+def _is_alive(announcement: Path) -> bool:
+    return not announcement.stem.isdecimal() or psutil.pid_exists(int(announcement.stem))
+
+
 @contextmanager
 def announced(home: Path, address: str) -> Iterator[None]:
     folder = home / "servers"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     for other in folder.glob("*.address"):
-        if other.stem.isdecimal() and not psutil.pid_exists(int(other.stem)):
+        if not _is_alive(other):
             other.unlink(missing_ok=True)
     own = folder / f"{os.getpid()}.address"
     with replacing(own, mode=0o600) as stream:

@@ -1,6 +1,6 @@
 """Running one job in a process of its own, while holding its lease.
 
-All writing is done here. The job itself runs at the lowest priority, so a lock in its hands could keep a
+All writing is done here. The job itself may run at the lowest priority, so a lock in its hands could keep a
 post-edit waiting.
 """
 
@@ -38,11 +38,12 @@ def supervise(
     job: Job,
     show: Callable[[Reading], object] = lambda reading: None,
     stop: threading.Event | None = None,
+    humble: bool = True,
 ) -> None:
     """Run a job that the caller has claimed. However this ends, the job has ended too."""
     state, message = State.FAILED, "It failed; the log says where."
     try:
-        _finish(workspace, job, *_Watch(workspace, job).outcome(show, stop or threading.Event()))
+        _finish(workspace, job, *_Watch(workspace, job, humble).outcome(show, stop or threading.Event()))
     except (ChildFailed, _Stopped) as cause:
         message = f"It failed: {cause}."
     except KeyboardInterrupt:
@@ -55,8 +56,8 @@ def supervise(
 
 
 class _Watch:
-    def __init__(self, workspace: Workspace, job: Job) -> None:
-        self._workspace, self._job = workspace, job
+    def __init__(self, workspace: Workspace, job: Job, humble: bool) -> None:
+        self._workspace, self._job, self._humble = workspace, job, humble
         self._reading, self._heard = Reading(), time.monotonic()
 
     def outcome(self, show: Callable[[Reading], object], stop: threading.Event) -> list[Any]:
@@ -65,7 +66,8 @@ class _Watch:
         with ThreadPoolExecutor(1, "job") as listener:
             listening = listener.submit(self._listen, child)
             try:
-                make_humble(child.pid)
+                if self._humble:
+                    make_humble(child.pid)
                 while wait([listening], _BEAT_SECONDS).not_done:
                     self._beat(stop)
                     show(self._reading)

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from nmt.models.cache import Progress
+from server.announcement import is_served
 from server.jobs.supervisor import supervise
 from server.retraining.clock import Reading
 from server.retraining.options import RetrainOptions
@@ -27,5 +28,6 @@ def retrain_now(workspace: Workspace, memory: Memory, options: RetrainOptions, p
         progress(reading.stage, int(1000 * reading.share_done), 1000)
 
     job = queue_retraining(workspace, memory, options, claimed=True)
-    supervise(workspace, job, show)
+    # Someone is waiting for it, and at the lowest priority any busy program would bring it to a halt.
+    supervise(workspace, job, show, humble=is_served(workspace.settings.home))
     return find_job(workspace.store, job.id)
