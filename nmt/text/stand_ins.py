@@ -13,7 +13,8 @@ USUAL_STAND_IN = re.compile(r"\bX\d+\b")
 
 _UNACCENTED = str.maketrans("ıłŁđĐøØħðþ‚„“”«»‹›‘’–—―", "ilLdDoOhdt'\"\"\"\"\"''''---")
 _LOAN_ACCENTS = set("ïëçñâêîôû")
-_UNIT_LETTERS = 3
+_UNIT_LETTERS, _DISTINCT_LETTERS = 3, 6
+_LETTER, _ENDING = r"[^\W\d_]", "[a-z]{0,3}"
 
 
 class StandIn(NamedTuple):
@@ -31,9 +32,11 @@ class StandIn(NamedTuple):
         return not self.word[-1].isdigit()
 
     def find(self, text: str) -> Iterator[re.Match[str]]:
-        """A name may take an ending."""
-        word = re.escape(self.word)
-        return re.finditer(rf"(?<!\w){word}(?=s?\b)" if self.is_name else rf"{word}(?!\d)", text)
+        """A name may take an ending, unless that could well make another word of it."""
+        if not self.is_name:
+            return re.finditer(rf"{self.word}(?!\d)", text)
+        ending = "s?" if self.original.islower() or len(self.word) < _DISTINCT_LETTERS else _ENDING
+        return re.finditer(rf"(?<!{_LETTER}){self.word}(?={ending}(?!{_LETTER}))", text)
 
 
 def straightened(text: str, knows: Callable[[str], bool]) -> str:
@@ -64,7 +67,7 @@ def choose_stand_ins(
         original = text[start:end]
         if original not in words:
             bare = _without_accents(original, knows)
-            usable = bare and bare not in words.values() and not re.search(rf"\b{bare}s?\b", whole)
+            usable = bare and bare not in words.values() and not re.search(rf"(?<!{_LETTER}){bare}", whole)
             words[original] = bare if usable else next(numbers)
         numbered = words[original][-1].isdigit()
         loan = original.islower() and not numbered and all(knows(c) or c in _LOAN_ACCENTS for c in original)

@@ -126,6 +126,7 @@ def through(vocabulary):
             {"X1, X2'yi X3 ile %1$d kez %s yazdı.": "X1 wrote X2 as %s %1$d times, with X3 ."},
             "{name} wrote $x^2$ as %s %1$d times, with \\cite{a}.",
         ),
+        ("2Muñozlu", {"2Munozlu": "the 2Munozlues"}, "the 2Muñozlues"),
         ("a < b ve c<d", {"a X1 b ve c X1 d": "a X1 b and c X1 d"}, "a < b and c<d"),
         ("X1 ile {a} aynı", {"X1 ile Q1 aynı": "Q1 equals X1"}, "{a} equals X1"),
         ("Burada <x0/> hızdır.", {"Burada X1 hızdır.": "Here the rate is X1."}, "Here the rate is <x0/>."),
