@@ -95,13 +95,17 @@ def counterparts(numbers: Sequence[Number], translation: str) -> list[Span | Non
     found = [spans.pop(0) if (spans := waiting[_key(number.text)]) else None for number in numbers]
     if all(found):
         return found
+    spare = sorted(span for spans in waiting.values() for span in spans)
     parts = defaultdict(list)
-    for start, end in sorted(span for spans in waiting.values() for span in spans):
+    for start, end in spare:
         for value in () if _GROUPED.fullmatch(translation, start, end) else _values(translation, start, end):
             parts[value].append((start, start))
+    decimals = {(start, start) for start, end in spare if _is_decimal(translation, start, end)}
     for index, number in enumerate(numbers):
         if not found[index] and number.reading is not Reading.QUANTITY:
-            found[index] = _take_parts(number, parts)
+            place = _take_parts(number, parts)
+            # `2` is not in `2.5`.
+            found[index] = None if number.text.isdigit() and place in decimals else place
     return found
 
 
@@ -217,6 +221,10 @@ def _key(written: str) -> str:
     if grouped := _GROUPED.fullmatch(written):
         return re.sub(r"\D", "", grouped[1]) + (f".{grouped[3]}" if grouped[3] else "")
     return written.replace(",", ".")
+
+
+def _is_decimal(text: str, start: int, end: int) -> bool:
+    return bool(_DECIMAL.fullmatch(text, start, end) and not _CLOCK.match(text, end))
 
 
 def _values(text: str, start: int, end: int) -> Iterator[str]:

@@ -15,6 +15,7 @@ from lang.typography import plain
 from lang.verbatim import Kind, Verbatim, find_verbatim
 
 _SHORTER_BY_A_SENTENCE = 0.75
+_PERCENT = re.compile(r"(?i)%|p(?:er|ro|our|or) ?[cz]i?ent|yüzde|процент")
 _ASIDE = re.compile(r"[(\[][^()\[\]]{4,}[)\]]")
 
 
@@ -41,6 +42,8 @@ def _numbers(source: str, target: str, pair: Pair, terms: Sequence[TermHit]) -> 
     for number, place in zip(numbers, counterparts(numbers, target), strict=True):
         if not place:
             yield f"The number {source[slice(*number.span)]} is missing."
+        elif number.percent and not _PERCENT.search(target):
+            yield f"The number {source[slice(*number.span)]} is no longer a percentage."
 
 
 def _terms(target: str, language: str, terms: Sequence[TermHit]) -> Iterator[str]:

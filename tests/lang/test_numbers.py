@@ -59,6 +59,8 @@ def test_the_models_own_form_is_corrected_either_way():
         ("the rate was 12.5", "12 und 5", ["12,5"]),
         ("the rate was 12.5", "125", ["12,5"]),
         ("25 cases", "25.000 Fälle", ["25"]),
+        ("table 2", "Tabelle 2.2", ["2"]),
+        ("at 10 sharp", "um 10.00 Uhr", []),
         ("at 10:30", "um 10.30 Uhr", []),
         ("at 6:00 p.m.", "um 18 Uhr", []),
         ("at 6:00 a.m.", "um 18 Uhr", ["6:00"]),

@@ -21,6 +21,8 @@ GLOSSARY = TermFinder(
     [
         ("1.250 kişinin %12,5'i", "12.5% of 1,250 people", []),
         ("1.250 kişinin %12,5'i", "12% of 1,250 people", ["The number 12,5 is missing."]),
+        ("%12,5'i", "12.5 of them", ["The number 12,5 is no longer a percentage."]),
+        ("%12,5'i", "12.5 per cent of them", []),
         ("Veri çeşitlemesi", "Data triangulations", []),
         ("Veri çeşitlemesi", "Data variation", ["The term 'triangulation' is missing."]),
         ("Ölçeğin puanı", "The rating scale's score", []),
