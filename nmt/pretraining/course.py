@@ -34,36 +34,31 @@ class Course:
     def steps(self, checked: Callable[[], object]) -> Iterator[Step]:
         """`checked` follows each check: at the start, after an epoch, now and then, and at the end."""
         history, budget, processes = self.history, self.budget, self.accelerator.num_processes
+        if not history.checks:
+            self._check(epochs=0)
+            checked()
         started = time.monotonic() - history.seconds
-        gap = min(_LONGEST_GAP, (budget.minutes or math.inf) * 60 / _CHECKS_A_BUDGET)
 
         def clock() -> float:
             return self._summed(time.monotonic() - started)[0] / processes
 
-        def check() -> float:
-            """Gives the time of the next."""
-            self._check(history.epoch + history.batch / len(epoch))
-            checked()
-            now = clock()
-            return now + max(gap, _GAP_IN_CHECKS * (now - history.seconds))
-
-        epoch = self.batches.of_epoch(self.corpus.training, history.epoch)
-        due = history.seconds + gap if history.checks else check()
+        gap = min(_LONGEST_GAP, (budget.minutes or math.inf) * 60 / _CHECKS_A_BUDGET)
+        due, epoch = history.seconds + gap, self.batches.of_epoch(self.corpus.training, history.epoch)
         while history.spent(budget) < 1 and not history.is_out_of_patience(budget):
             # So that dropout, too, is the same in a run that was resumed.
             torch.manual_seed(history.step * processes + self.accelerator.process_index)
             batch = epoch[(history.batch + self.accelerator.process_index) % len(epoch)]
             yield self.batches.encoded(batch), self.preset.rate * history.height(budget, self.preset.warm_up)
-            history.step, history.batch, history.seconds = (
-                history.step + 1,
-                history.batch + processes,
-                clock(),
-            )
+            history.step, history.batch = history.step + 1, history.batch + processes
+            history.seconds = clock()
             if history.batch >= len(epoch):
                 history.epoch, history.batch = history.epoch + 1, 0
                 epoch = self.batches.of_epoch(self.corpus.training, history.epoch)
             if not history.batch or history.seconds >= due or history.spent(budget) >= 1:
-                due = check()
+                self._check(history.epoch + history.batch / len(epoch))
+                checked()
+                now = clock()
+                due = now + max(gap, _GAP_IN_CHECKS * (now - history.seconds))
 
     @torch.no_grad()
     def loss(self, pairs: Sequence[Text]) -> float:

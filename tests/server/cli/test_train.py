@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 import safetensors.torch
@@ -188,7 +189,14 @@ def test_two_processes_train_one_model(corpus, tmp_path):
     torchrun = ["torch.distributed.run", "--standalone", "--local-addr=127.0.0.1", "--nproc-per-node=2"]
     arguments = ["train", corpus, "-o", tmp_path, *TINY, "--steps=24", "--json"]
     result = subprocess.run(
-        [sys.executable, "-m", *torchrun, "-m", "server", *arguments],
+        [
+            sys.executable,
+            "-m",
+            *torchrun,
+            "--no-python",
+            Path(sys.executable).with_name("tashih"),
+            *arguments,
+        ],
         capture_output=True,
         env=os.environ | {"GLOO_SOCKET_IFNAME": "lo", "TASHIH_DEVICE": "cpu"},
         encoding="utf-8",
