@@ -34,6 +34,7 @@ _ENUMERATION = re.compile(r"(?:\d[\d.]*(?:, | ?[/–-] ?| and | or | to | ve | u
 _LAST_WORD = re.compile(r"([^\W\d]+\.?|§)[ -]?$")
 _CURRENCIES = {"EUR", "USD", "GBP", "CHF", "ECU", "TL", "TRY"}
 _SIGN_BEFORE, _SIGN_AFTER = re.compile(r"([$€£₺¥₹]) ?$"), re.compile(r" ?([$€£₺¥₹])(?! ?\d)")
+_PERCENT = re.compile(r"(?i)%|p(?:er|ro|our|or) ?[cz]i?ent|yüzde|процент")
 _UNIT = re.compile(r" ?(?:%|per ?cent|[mb]illion|[kmµμ]?[glm]\b|[KMGT]i?B\b)")
 _STATISTIC = re.compile(r"(?<![nN] )(?<![nN])[=<>≤≥±] ?[-−]?$")
 _RANGE = r"\d(?:[\d.,]*\d)?(?: ?[-–±] ?\d(?:[\d.,]*\d)?)?"
@@ -70,6 +71,10 @@ class _Locale(NamedTuple):
 
 def writes_percent_first(language: str) -> bool:
     return _locale(language).percent_first
+
+
+def speaks_of_percent(text: str) -> bool:
+    return bool(_PERCENT.search(text))
 
 
 def find_numbers(text: str, pair: Pair) -> list[Number]:
@@ -123,14 +128,23 @@ def localising(numbers: Sequence[Number], translation: str, language: str) -> It
         spaced = any(space in written for space in _SPACES) and not set(written) & set(".,")
         if written not in ("", number.text) and not spaced:
             yield span, number.text
-    percents = {span[0] for number, span in zip(numbers, spans, strict=True) if span and number.percent}
+    percents = [span for number, span in zip(numbers, spans, strict=True) if span and number.percent]
     if percents:
-        first = writes_percent_first(language)
-        misplaced = percents - _percentages(translation, language)
-        for wrong in (_PERCENT_LAST if first else _PERCENT_FIRST).finditer(translation):
-            if wrong.start(1) in misplaced:
-                yield (wrong.start(), wrong.start(1)), "%" * first
-                yield (wrong.end(1), wrong.end()), "%" * (not first)
+        yield from _percent_signs(percents, translation, language)
+
+
+def _percent_signs(percentages: Sequence[Span], translation: str, language: str) -> Iterator[Edit]:
+    """Each on its right side, and put back if the translation has lost them all."""
+    first = writes_percent_first(language)
+    if not speaks_of_percent(translation):
+        yield from (
+            ((start, start) if first else (end, end), "%") for start, end in percentages if start < end
+        )
+    misplaced = {start for start, _ in percentages} - _percentages(translation, language)
+    for wrong in (_PERCENT_LAST if first else _PERCENT_FIRST).finditer(translation):
+        if wrong.start(1) in misplaced:
+            yield (wrong.start(), wrong.start(1)), "%" * first
+            yield (wrong.end(1), wrong.end()), "%" * (not first)
 
 
 def _currency_sign(text: str, number: Span) -> Span:

@@ -106,8 +106,12 @@ class Requirements:
         yield from self._stand_ins_and_symbols(text)
         # An example in the memory may lend its own stand-in.
         for found in USUAL_STAND_IN.finditer(text):
-            if found[0] not in self._prepared.stand_ins and found[0] not in self._source:
+            piece_of_none = found[0] == "X" and "X1" not in self._prepared.stand_ins
+            if not (piece_of_none or found[0] in self._prepared.stand_ins or self._has_own(found[0])):
                 yield found.span(), found[0]
+
+    def _has_own(self, word: str) -> bool:
+        return bool(re.search(rf"{word}(?!\d)", self._prepared.plain))
 
     def _stand_ins_and_symbols(self, text: str) -> Iterator[tuple[Span, str]]:
         for stand_in in self._prepared.stand_ins.values():

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from lang.rewriting import BLANK, Span, blanked
 from lang.verbatim import Kind, Verbatim
 
-USUAL_STAND_IN = re.compile(r"\bX\d+\b")
+USUAL_STAND_IN = re.compile(r"\bX\d+\b|(?<!\S)X(?![\w-])")
+"""Or a piece of one."""
 
 _UNACCENTED = str.maketrans("ıłŁđĐøØħðþ‚„“”«»‹›‘’–—―", "ilLdDoOhdt'\"\"\"\"\"''''---")
 _LOAN_ACCENTS = set("ïëçñâêîôû")

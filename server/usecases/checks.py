@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from lang.codes import Pair
-from lang.numbers import counterparts, find_numbers
+from lang.numbers import counterparts, find_numbers, speaks_of_percent
 from lang.proportion import is_too_long, is_too_short, repetition
 from lang.rewriting import blanked
 from lang.sentences import sentence_spans
@@ -15,7 +15,6 @@ from lang.typography import plain
 from lang.verbatim import Kind, Verbatim, find_verbatim
 
 _SHORTER_BY_A_SENTENCE = 0.75
-_PERCENT = re.compile(r"(?i)%|p(?:er|ro|our|or) ?[cz]i?ent|yüzde|процент")
 _ASIDE = re.compile(r"[(\[][^()\[\]]{4,}[)\]]")
 
 
@@ -42,7 +41,7 @@ def _numbers(source: str, target: str, pair: Pair, terms: Sequence[TermHit]) -> 
     for number, place in zip(numbers, counterparts(numbers, target), strict=True):
         if not place:
             yield f"The number {source[slice(*number.span)]} is missing."
-        elif number.percent and not _PERCENT.search(target):
+        elif number.percent and not speaks_of_percent(target):
             yield f"The number {source[slice(*number.span)]} is no longer a percentage."
 
 

@@ -48,6 +48,8 @@ def test_versions_sections_dates_and_lists_are_left_alone(pair, source):
 def test_the_models_own_form_is_corrected_either_way():
     assert localised("SPSS 25.0 and 1,250", "SPSS 25,0 und 1250", "en-de") == "SPSS 25.0 und 1.250"
     assert localised("$5.50 or €12", "5.50 € oder 12 €", "en-de") == "5,50 $ oder 12 €"
+    assert localised("%12,5'i", "12,5 of them", "tr-en") == "12.5% of them"
+    assert localised("12.5% of them", "12.5 tanesi", "en-tr") == "%12,5 tanesi"
     assert localised("10,000 tonnes", "10 000 Tonnen", "en-de") == "10 000 Tonnen"
 
 

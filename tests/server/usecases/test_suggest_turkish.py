@@ -218,6 +218,7 @@ def test_placeholders_are_put_back_if_even_the_second_search_fails(through, answ
 
 def test_an_examples_stand_in_or_placeholder_never_reaches_the_user(through):
     assert through("Dosyayı açın.", {"Dosyayı açın.": "Open the file %s at X1."})[0] == "Open the file at."
+    assert through("Işın 😀", {"Işın X1": "An X-ray X1 X X."})[0] == "An X-ray 😀."
 
 
 def test_a_placeholder_is_put_back_after_a_prefix_that_the_model_takes_for_complete(through):
