@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from lang.codes import Pair
+from lang.facts import WORD, is_number
 from lang.numbers import counterparts, find_numbers, speaks_of_percent
 from lang.proportion import is_too_long, is_too_short, repetition
 from lang.rewriting import blanked
@@ -12,7 +13,7 @@ from lang.sentences import sentence_spans
 from lang.term_use import deprecated_spans, in_term, used_spans
 from lang.terms import TermHit
 from lang.typography import plain
-from lang.verbatim import Kind, Verbatim, find_verbatim
+from lang.verbatim import Kind, Verbatim, find_verbatim, without_verbatim
 
 _SHORTER_BY_A_SENTENCE = 0.75
 _ASIDE = re.compile(r"[(\[][^()\[\]]{4,}[)\]]")
@@ -26,8 +27,9 @@ def warnings_about(
     source, target = tidy.text, plain(target).text
     terms = [hit._replace(span=tidy.place(hit.span)) for hit in terms]
     wanted = find_verbatim(source, pair.source, from_program)
+    missing = list(_numbers(blanked(source, [item.span for item in wanted]), target, pair, terms))
     warnings = [
-        *_numbers(blanked(source, [item.span for item in wanted]), target, pair, terms),
+        *(missing or _added_numbers(source, target, pair, terms)),
         *(_terms(target, pair.target, terms) if terms else ()),
         *(_placeholders(wanted, target, pair.target) if wanted else ()),
         *_proportion(source, target, pair),
@@ -43,6 +45,15 @@ def _numbers(source: str, target: str, pair: Pair, terms: Sequence[TermHit]) -> 
             yield f"The number {source[slice(*number.span)]} is missing."
         elif number.percent and not speaks_of_percent(target):
             yield f"The number {source[slice(*number.span)]} is no longer a percentage."
+
+
+def _added_numbers(source: str, target: str, pair: Pair, terms: Sequence[TermHit]) -> Iterator[str]:
+    """Unless a term has it, or the source has a number in words, which may have become digits."""
+    numbers = find_numbers(without_verbatim(target, pair.target), Pair(pair.target, pair.source))
+    given = "; ".join([source, *(term for hit in terms for term in hit.targets)])
+    added = [number for number, place in zip(numbers, counterparts(numbers, given), strict=True) if not place]
+    if added and not any(word.isalpha() and is_number(word, pair.source) for word in WORD.findall(source)):
+        yield f"The number {target[slice(*added[0].span)]} is not in the source."
 
 
 def _terms(target: str, language: str, terms: Sequence[TermHit]) -> Iterator[str]:

@@ -23,6 +23,8 @@ GLOSSARY = TermFinder(
         ("1.250 kişinin %12,5'i", "12% of 1,250 people", ["The number 12,5 is missing."]),
         ("%12,5'i", "12.5 of them", ["The number 12,5 is no longer a percentage."]),
         ("%12,5'i", "12.5 per cent of them", []),
+        ("Doz 5 mg idi", "The dose was 5 1 mg", ["The number 1 is not in the source."]),
+        ("İki doz", "2 doses", []),
         ("Veri çeşitlemesi", "Data triangulations", []),
         ("Veri çeşitlemesi", "Data variation", ["The term 'triangulation' is missing."]),
         ("Ölçeğin puanı", "The rating scale's score", []),
