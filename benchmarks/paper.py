@@ -112,9 +112,7 @@ class Comparison:
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument(
-        "-o", "--output", type=Path, required=True, help="a folder for models and outputs"
-    )
+    parser.add_argument("-o", "--output", type=Path, required=True, help="a folder for models and outputs")
     parser.add_argument("--model", type=Path, help="the Turkish model; without it, one is trained")
     parser.add_argument("--base-minutes", type=float, default=120, help="for the Turkish model")
     parser.add_argument("--minutes", type=float, default=15, help="for each architecture")

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 _SHIPPED = Path(__file__).with_name("general")
 _MOST_TESTED, _MOST_REHEARSED = 50, 300
-_ALLOWED_DRIFT = 25.0
+_ALLOWED_DRIFT = 15.0
 _ALLOWED_LOSS = 2.0
 FEWEST_SENTENCES = 40
 

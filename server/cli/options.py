@@ -29,7 +29,7 @@ languages_option = _pair_option(
 """The same option for a command that keeps the regions, as in tr:en-GB."""
 memory_option = click.option("--memory", metavar="NAME", help="Needed once the pair has a second memory.")
 model_option = click.option(
-    "--model", metavar="NAME_OR_FOLDER", help="A Marian or T5 checkpoint, instead of the pair's default."
+    "--model", metavar="NAME_OR_FOLDER", help="A Marian, T5 or trained model, instead of the pair's default."
 )
 lm_option = click.option(
     "--lm",

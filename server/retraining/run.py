@@ -76,13 +76,13 @@ class _Run:
 
     def to_the_end(self) -> Outcome:
         store, models, parent = self._workspace.store, self._models, self._parent
-        if not models.base(self._pair).can_be_tuned:
-            name = models.name(self._pair)
-            raise _Declined(f"only Marian and T5 models can be retrained, and {name} is of another kind")
         known = learned_by(store, parent).trained_on if parent else frozenset()
         stock, general = take_stock(store, self._memory, known), self._options.general_text(self._pair)
         if len(stock.new) < FEWEST_NEW:
             raise _Declined(f"it takes {FEWEST_NEW} new segments, and {self._memory} has {len(stock.new)}")
+        if not models.base(self._pair).can_be_tuned:
+            name = models.name(self._pair)
+            raise _Declined(f"only Marian and T5 models can be retrained, and {name} is of another kind")
         if not general.tested:
             self._note(
                 f"General text was not rehearsed or tested: give some in {self._pair.source} with --general"
