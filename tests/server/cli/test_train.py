@@ -160,7 +160,7 @@ def test_a_model_goes_on_with_a_fan_and_is_served_with_the_memory(transformer, c
     assert "four four five six" not in tashih("translate", tmp_path / "in.txt", *served, "--plain").stdout
     with pytest.raises(ModelError, match=r"refused for de-en: .* it was trained for tr-en"):
         tashih("translate", tmp_path / "in.txt", "--pair=de-en", f"--model={fused}")
-    # Not through the command, whose job gets only the time that other tests leave.
+    tashih("learn", corpus, "--pair=tr-en", "--any-language")
     with closing(Workspace(Settings.from_environment())) as workspace:
         memory, asked = Memory(Pair("tr", "en"), "default"), RetrainOptions(str(fused))
         outcome = retrain(workspace, queue_retraining(workspace, memory, asked), Clock(lambda reading: None))
