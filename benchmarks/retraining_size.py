@@ -82,7 +82,7 @@ def main() -> None:
                 described = {
                     "base": model,
                     "base_fingerprint": fingerprint,
-                    "uses_lm": False,
+                    "lm": None,
                     "report": report,
                 }
                 with workspace.store.writing() as connection:

@@ -4,7 +4,7 @@ import json
 import random
 import statistics
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import cycle
 
@@ -48,18 +48,41 @@ def misaligned(pairs: Pairs, later: Pairs) -> None:
 
 
 def light_edits(pairs: Pairs, later: Pairs) -> None:
-    """Simulated: the model's output, with a third of its short differences from the reference mended."""
-    with serving() as server:
-        shown = [one["text"] for one in server.translate(*(source for source, _ in pairs))["segments"]]
-    draw, edited = random.Random(0), []
-    for output, (_, reference) in zip(shown, pairs, strict=True):
-        old, new, words = output.split(), reference.split(), []
+    """Simulated: the model's output, with each word replaced that the references keep replacing alike."""
+    shown = _outputs(pairs)
+    written = Counter(word for words in shown for word in words)
+    replaced = Counter(
+        (old[change.src_pos], new[change.dest_pos])
+        for old, new in zip(shown, (reference.split() for _, reference in pairs), strict=True)
+        for change in Levenshtein.editops(old, new)
+        if change.tag == "replace"
+    )
+    habits = {old: new for (old, new), count in replaced.items() if count > max(1, written[old] / 3)}
+    _retrain_on_edits(pairs, shown, [[habits.get(word, word) for word in words] for words in shown])
+
+
+def random_edits(pairs: Pairs, later: Pairs) -> None:
+    """Simulated: its output, with a random third of its short differences from the reference mended."""
+    shown, draw, edited = _outputs(pairs), random.Random(0), []
+    for old, (_, reference) in zip(shown, pairs, strict=True):
+        new = reference.split()
+        edited.append([])
         for kind, start, end, new_start, new_end in Levenshtein.opcodes(old, new):
             mended = kind == "replace" and end - start <= 3 and draw.random() < 1 / 3
-            words += new[new_start:new_end] if mended else old[start:end]
-        edited.append(" ".join(words))
-    print(f"TER of the edits: {sum(map(count_edits, shown, edited), TerCounts(0, 0)).rate:.1f}")
-    once([(source, target) for (source, _), target in zip(pairs, edited, strict=True)], later)
+            edited[-1] += new[new_start:new_end] if mended else old[start:end]
+    _retrain_on_edits(pairs, shown, edited)
+
+
+def _outputs(pairs: Pairs) -> list[list[str]]:
+    with serving() as server:
+        return [one["text"].split() for one in server.translate(*(source for source, _ in pairs))["segments"]]
+
+
+def _retrain_on_edits(pairs: Pairs, shown: Sequence[list[str]], edited: Sequence[list[str]]) -> None:
+    before, after = (list(map(" ".join, side)) for side in (shown, edited))
+    print(f"TER of the edits: {sum(map(count_edits, before, after), TerCounts(0, 0)).rate:.1f}")
+    learn(zip((source for source, _ in pairs), after, strict=True))
+    retrain()
 
 
 def wait(pairs: Pairs, later: Pairs) -> None:
@@ -107,7 +130,9 @@ def _follow(server: Server) -> Iterator[dict[str, object]]:
         job = server.get(f"jobs/{job['id']}")
 
 
-TRIALS = {trial.__name__: trial for trial in (once, twice, misaligned, light_edits, wait, kills)}
+TRIALS = {
+    trial.__name__: trial for trial in (once, twice, misaligned, light_edits, random_edits, wait, kills)
+}
 
 
 def main() -> None:

@@ -75,7 +75,7 @@ def add_version(workspace, trained_on=(), gate_fitted_on=(), memory=DEFAULT, bas
         "base": base,
         "base_fingerprint": base,
         "folder": job.folder,
-        "uses_lm": False,
+        "lm": None,
         "report": report,
     }
     with store.writing() as connection:

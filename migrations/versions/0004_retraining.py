@@ -56,7 +56,7 @@ def upgrade() -> None:
         sa.Column("base_fingerprint", sa.Text, nullable=False),
         sa.Column("folder", sa.Text, nullable=False),
         sa.Column("state", sa.Text, nullable=False),
-        sa.Column("uses_lm", sa.Boolean, nullable=False),
+        sa.Column("lm", sa.Text),
         sa.Column("created_at", sa.DateTime, nullable=False),
         sa.Column("report", sa.JSON, nullable=False),
         sa.Column("trained_on", sa.LargeBinary, nullable=False),

@@ -1,14 +1,18 @@
 """What a retraining will take, worked out before it starts."""
 
+import sys
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import psutil
 from threadpoolctl import threadpool_limits
 
 from nmt.models.compiled import Manifest
 
 _MB = 1 << 20
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _GPU_FLOPS = 5e12
 """Of a small GPU. It has not been measured."""
 _STARTING_FLOPS = 3e12
@@ -38,6 +42,12 @@ def estimate(
         disk_bytes=20 * _MB + 2 * (matrices + table),
         seconds=_STARTING_FLOPS / core + flops / (_GPU_FLOPS if on_gpu else 0.65 * core * min(cores, 8)),
     )
+
+
+def free_memory() -> int:
+    """psutil sees the whole machine, even from inside a container."""
+    limit = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else "max"
+    return min(psutil.virtual_memory().available, int(limit) if limit.isdecimal() else sys.maxsize)
 
 
 def _flops_of_a_core() -> float:

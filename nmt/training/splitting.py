@@ -1,6 +1,7 @@
 """Parting a memory's new pairs into those to train on, to refit the gate on, and to judge by."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -22,19 +23,26 @@ class Split(NamedTuple):
     held_out: list[int]
 
 
-def split(new: Sequence[str], learned: Sequence[str]) -> Split:
-    """`new` are sources, oldest first, and `learned` those that the model in service was trained on.
+def split(new: Sequence[Sequence[str]], learned: Sequence[str]) -> Split:
+    """`new` are sources as their sentences, oldest first. `learned` are those that the old system has seen.
 
-    The newest without a near-duplicate anywhere else are held out, and the next such are the gate's.
+    The newest of which no sentence has a near-duplicate elsewhere are held out. The next such are the gate's.
     """
     wanted = min(max(FEWEST_HELD_OUT, len(new) // 6), MOST_HELD_OUT)
     for_gate = min(len(new) // 10, MOST_FOR_GATE)
-    folded = [fold_case(source) for source in (*new, *learned)]
-    unique: list[int] = []
-    for index in reversed(range(len(new))):
-        if len(unique) == wanted + for_gate:
-            break
-        if len(process.extract(folded[index], folded, scorer=fuzz.ratio, score_cutoff=NEAR_DUPLICATE)) == 1:
-            unique.append(index)
+    owners = [index for index, sentences in enumerate([*new, learned]) for _ in sentences]
+    folded = [fold_case(sentence) for sentences in [*new, learned] for sentence in sentences]
+
+    def stands_elsewhere(sentence: str, index: int) -> bool:
+        alike = process.extract_iter(
+            fold_case(sentence), folded, scorer=fuzz.ratio, score_cutoff=NEAR_DUPLICATE
+        )
+        return any(owners[place] != index for *_, place in alike)
+
+    newest_first = reversed(list(enumerate(new)))
+    alone = (
+        index for index, sentences in newest_first if not any(stands_elsewhere(s, index) for s in sentences)
+    )
+    unique = list(islice(alone, wanted + for_gate))
     training = sorted(set(range(len(new))).difference(unique))
     return Split(training, sorted(unique[wanted:]), sorted(unique[:wanted]))

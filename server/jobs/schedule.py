@@ -5,7 +5,7 @@ from datetime import UTC, datetime, time, timedelta
 from nmt.metrics.ter import TerCounts
 from nmt.training.splitting import FEWEST_NEW
 from tmx.store.database import Store
-from tmx.store.jobs import State, recent_jobs
+from tmx.store.jobs import Job, State, recent_jobs
 from tmx.store.memories import Memory
 from tmx.store.schedules import entries_since, last_activity, newest_efforts, schedule_of
 
@@ -17,12 +17,9 @@ _RECENT, _EARLIER = 100, 400
 def cause_to_retrain(store: Store, memory: Memory, now: datetime) -> str | None:
     """`post-edits`, `clock` or `ter`, or None if it is not time."""
     (schedule, set_at), jobs = schedule_of(store, memory), recent_jobs(store, memory)
-    if jobs and (
-        jobs[0].active or (jobs[0].state == State.FAILED and now < jobs[0].created_at + RETRY_AFTER)
-    ):
+    if jobs and (jobs[0].ended_at is None or (_left_work(jobs[0]) and now < jobs[0].ended_at + RETRY_AFTER)):
         return None
-    # Whoever cancels a job does not want it back for the same post-edits.
-    last = next((job for job in jobs if job.state != State.FAILED), None)
+    last = next((job for job in jobs if not _left_work(job)), None)
     new = entries_since(
         store, memory, last.revision if last else 0, max(schedule.after_edits or 0, FEWEST_NEW)
     )
@@ -35,6 +32,11 @@ def cause_to_retrain(store: Store, memory: Memory, now: datetime) -> str | None:
     if schedule.after_edits and new >= schedule.after_edits:
         return "post-edits"
     return "ter" if schedule.ter_rise and _rise_in_ter(store, memory) >= schedule.ter_rise else None
+
+
+def _left_work(job: Job) -> bool:
+    """Whoever cancels a job does not want it back for the same post-edits, so that is not among these."""
+    return job.state == State.FAILED or bool(job.report and job.report.get("again"))
 
 
 def _latest(daily: time, now: datetime) -> datetime:

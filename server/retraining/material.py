@@ -21,6 +21,7 @@ from tmx.store.database import Store
 from tmx.store.memories import Memory
 from tmx.store.searching import pairs_by_id
 from tmx.store.training_data import current_ids
+from tmx.store.versions import Learned
 
 MOST_NEW = 2000
 """Of a larger memory, each run takes the newest that are still to be learned."""
@@ -44,8 +45,8 @@ class Stock:
 
     new: list[Translated]
     learned: list[Translated]
-    """All that the model in service was trained on, also what has been corrected since."""
-    still_current: Set[int]
+    """All that the model in service or its gate was trained on, also what has been corrected since."""
+    worth_rehearsing: Set[int]
 
 
 @dataclass(frozen=True)
@@ -61,14 +62,15 @@ class Material:
     checks: list[Sample]
 
 
-def take_stock(store: Store, memory: Memory, trained_on: Set[int]) -> Stock:
+def take_stock(store: Store, memory: Memory, known: Learned) -> Stock:
     def read(ids: Sequence[int]) -> list[Translated]:
         pairs = pairs_by_id(store, ids)
         return [Translated(entry_id, *pairs[entry_id]) for entry_id in ids if entry_id in pairs]
 
     current = current_ids(store, memory)
-    new = read([entry_id for entry_id in current if entry_id not in trained_on][-2 * MOST_NEW :])
-    return Stock(list(filter(_teaches_words, new))[-MOST_NEW:], read(sorted(trained_on)), set(current))
+    new = read([entry_id for entry_id in current if entry_id not in known.trained_on][-2 * MOST_NEW :])
+    learned = read(sorted(known.trained_on | known.gate_fitted_on))
+    return Stock(list(filter(_teaches_words, new))[-MOST_NEW:], learned, known.trained_on & set(current))
 
 
 def _teaches_words(pair: Translated) -> bool:
@@ -88,12 +90,13 @@ def choose(
 
     faults = screen(sources, targets, [drafts[source] for source in sources], plain.dialect.pair)
     usable = [pair for pair, fault in zip(stock.new, faults, strict=True) if not fault]
-    parts = split([pair.source.text for pair in usable], [pair.source.text for pair in stock.learned])
+    learned = [sentence for pair in stock.learned for sentence in _sentences(pair, plain.dialect)]
+    parts = split([_sentences(pair, plain.dialect) for pair in usable], learned)
     training, gate, held_out = ([usable[index] for index in part] for part in parts)
 
     weights = [weight_for(_distance(drafts[pair.example.source], pair.example.target)) for pair in training]
     usual = fmean(weights or [1])
-    old = [pair for pair in stock.learned if pair.id in stock.still_current]
+    old = [pair for pair in stock.learned if pair.id in stock.worth_rehearsing]
     old = random.Random(len(old)).sample(old, min(len(old), len(training) // _NEW_FOR_EACH_OLD))
     weighted = [(pair.example, weight / usual) for pair, weight in zip(training, weights, strict=True)]
     weighted += [(pair.example, 1.0) for pair in old]
@@ -121,6 +124,10 @@ def samples_of(weighted: Iterable[tuple[Example, float]], dialect: Dialect) -> l
             if task := dialect.reading(source.ids, target.ids, ()):
                 samples.append(Sample(task.source, [*task.forced, dialect.end], weight))
     return samples
+
+
+def _sentences(pair: Translated, dialect: Dialect) -> list[str]:
+    return [sentence.source for sentence in by_sentence(pair.example, dialect.pair)]
 
 
 def _distance(draft: str, target: str) -> float:

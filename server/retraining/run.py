@@ -8,15 +8,13 @@ from dataclasses import asdict, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-import psutil
-
 from nmt.engine.search import SearchSettings
 from nmt.errors import ModelError
 from nmt.lm.catalog import default_language_model
 from nmt.lm.reader import is_at_hand
 from nmt.models.loading import usable_cores
 from nmt.models.tuned import ADAPTER_FILE
-from nmt.training.estimate import estimate
+from nmt.training.estimate import estimate, free_memory
 from nmt.training.general_text import GeneralText
 from nmt.training.launching import launch, processes_for
 from nmt.training.recipe import Order, Recipe
@@ -26,10 +24,10 @@ from server.retraining.clock import Clock, Stage
 from server.retraining.experts import refit_gate, try_language_model
 from server.retraining.hindsight import Case, as_it_stood
 from server.retraining.judging import Verdict, judge, translate_general, try_system
-from server.retraining.material import Material, Stock, choose, samples_of, take_stock
+from server.retraining.material import MOST_NEW, Material, Stock, choose, samples_of, take_stock
 from server.retraining.options import RetrainOptions
 from server.system import System, Tuning
-from server.usecases.systems import system_of, version_serving
+from server.usecases.systems import lm_to_serve, system_of, version_serving
 from server.workspace import Workspace
 from tmx.store.jobs import Job
 from tmx.store.memories import language_model_of
@@ -76,7 +74,7 @@ class _Run:
 
     def to_the_end(self) -> Outcome:
         store, models, parent = self._workspace.store, self._models, self._parent
-        known = learned_by(store, parent).trained_on if parent else frozenset()
+        known = learned_by(store, parent) if parent else Learned()
         stock, general = take_stock(store, self._memory, known), self._options.general_text(self._pair)
         if len(stock.new) < FEWEST_NEW:
             raise _Declined(f"it takes {FEWEST_NEW} new segments, and {self._memory} has {len(stock.new)}")
@@ -96,8 +94,8 @@ class _Run:
             self._workspace, self._memory, stock, material.gate + material.held_out, self._folder
         )
         new = System(models, self._pair, tuning=Tuning(0, self._folder))
-        uses_lm = self._fit_experts(new, [cases[pair.id] for pair in material.gate])
-        lm = self._lm_setting if self._lm_setting not in (None, "auto") else "auto" if uses_lm else None
+        earned = self._fit_experts(new, [cases[pair.id] for pair in material.gate])
+        lm = lm_to_serve(language_model_of(store, self._memory), earned)
         verdict = self._judge(replace(new, lm=lm), [cases[pair.id] for pair in material.held_out], general)
 
         self.report |= {
@@ -109,14 +107,15 @@ class _Run:
             return Outcome(
                 f"{self._old.name} stays in service. The new model was not promoted: {reasons}.", self.report
             )
+        self.report["again"] = len(stock.new) == MOST_NEW
         learned = Learned(
-            {*known, *(pair.id for pair in material.training)}, {pair.id for pair in material.gate}
+            {*known.trained_on, *(pair.id for pair in material.training)}, {pair.id for pair in material.gate}
         )
         version = {name: list(ids) for name, ids in learned._asdict().items()} | {
             "parent": parent and parent.number,
             "base": models.name(self._pair),
             "base_fingerprint": models.fingerprint(self._pair),
-            "uses_lm": uses_lm,
+            "lm": earned,
         }
         return Outcome("It did better on the held-out post-edits.", self.report, version)
 
@@ -137,10 +136,11 @@ class _Run:
         )
         self.report["estimate"] = needs._asdict()
         for need, free, what in (
-            (needs.memory_bytes, psutil.virtual_memory().available, "memory"),
+            (needs.memory_bytes, free_memory(), "memory"),
             (needs.disk_bytes, shutil.disk_usage(self._folder).free, f"disk space in {self._folder.parent}"),
         ):
             if need > free:
+                self.report["again"] = True
                 raise _Declined(
                     f"it needs about {need / _GB:.1f} GB of {what}, and {free / _GB:.1f} GB is free"
                 )
@@ -209,19 +209,20 @@ class _Run:
         }
         self.report["training_seconds"] = self._clock.seconds - start
 
-    def _fit_experts(self, new: System, cases: Sequence[Case]) -> bool:
-        """Whether the language model has earned its time."""
+    def _fit_experts(self, new: System, cases: Sequence[Case]) -> str | None:
+        """Gives the language model, if it has earned its time."""
         self._clock.at(Stage.COMPILING)
         _ = new.fusion
         self._clock.at(Stage.GATE)
         lm = self._lm_to_try() if cases else None
         self.report["gate"] = refit_gate(new, cases, self._models.language_model(self._pair, lm))
         self.report["lm"] = lm and try_language_model(new, lm, cases, partial(self._clock.at, Stage.LM))
-        return bool(lm) and self.report["lm"]["earns_its_time"]
+        return lm if lm and self.report["lm"]["earns_its_time"] else None
 
     def _lm_to_try(self) -> str | None:
         """One that nobody has asked for is tried only if it is here already, since it is a large download."""
-        lm, default = self._lm_setting, default_language_model(self._pair.target)
+        lm = self._options.lm or language_model_of(self._workspace.store, self._memory)
+        default = default_language_model(self._pair.target)
         if lm is None and not is_at_hand(default, self._workspace.settings.cache):
             self._note(f"The language model {default} is not on this machine; --lm auto fetches and tries it")
             return None
@@ -250,10 +251,6 @@ class _Run:
         )
         self.report["scores"] = verdict.scores
         return verdict
-
-    @property
-    def _lm_setting(self) -> str | None:
-        return self._options.lm or language_model_of(self._workspace.store, self._memory)
 
     @property
     def _processes(self) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from server.usecases.versions import sweep_models
 from server.workspace import Workspace
+from tmx.errors import StorageError
 from tmx.segment import Segment
 from tmx.store.forgetting import (
     forget_import,
@@ -39,7 +40,11 @@ class Forgetting:
                 return forget_sources(store, self.memory, self.sources)
             # First, since the memory takes the record of their folders with it.
             forget_models(store, self.memory)
-            sweep_models(self.workspace)
+            if not sweep_models(self.workspace):
+                raise StorageError(
+                    f"the tuned models of {self.memory} are retired, but their files are still open, "
+                    "so the memory is not erased yet; try again in a minute"
+                )
             return forget_memory(store, self.memory)
         finally:
             sweep_models(self.workspace)

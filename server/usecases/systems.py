@@ -14,10 +14,14 @@ from tmx.store.versions import Version, versions_in_service
 def system_of(workspace: Workspace, models: Models, memory: Memory) -> System:
     """Asked at each request, so that a promotion or a rollback reaches every process at once."""
     version, lm = version_serving(workspace, models, memory), language_model_of(workspace.store, memory)
-    if version and lm in (None, "auto"):
-        lm = "auto" if version.uses_lm else None
+    lm = lm_to_serve(lm, version.lm) if version else lm
     tuning = Tuning(version.number, workspace.settings.tuned_models / version.folder) if version else None
     return System(models, memory.pair, models.choices.lm or lm, tuning)
+
+
+def lm_to_serve(setting: str | None, earned: str | None) -> str | None:
+    """Beside a tuned model: the memory's own choice, or else what the retraining found."""
+    return earned if setting in (None, "auto") else setting
 
 
 def version_serving(workspace: Workspace, models: Models, memory: Memory) -> Version | None:

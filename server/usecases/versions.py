@@ -12,17 +12,20 @@ from tmx.store.searching import pairs_by_id
 from tmx.store.versions import Version, folders_in_use, folders_of_ended_jobs, versions_of
 
 
-def sweep_models(workspace: Workspace, *own: str) -> None:
+def sweep_models(workspace: Workspace, *own: str) -> bool:
     """Delete the folders of pruned and retired versions, and of jobs that promoted nothing.
 
     `own` are folders that the caller knows to be this database's, even if their memory has been forgotten.
+    Gives whether all are gone.
     """
     store, home = workspace.store, workspace.settings.tuned_models
     # In this order: a job ends and its version appears at the same moment.
     ended = {*own, *folders_of_ended_jobs(store, [folder.name for folder in home.glob("*")])}
-    for name in ended - folders_in_use(store):
+    spent = [home / name for name in ended - folders_in_use(store)]
+    for folder in spent:
         # On Windows a server may still have a file open. The next sweep gets it.
-        shutil.rmtree(home / name, ignore_errors=True)
+        shutil.rmtree(folder, ignore_errors=True)
+    return not any(folder.exists() for folder in spent)
 
 
 def described_version(memory: Memory, version: Version) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, insert, select, update
+from sqlalchemy import ColumnElement, Connection, ScalarSelect, insert, select, update
 
 from lang.codes import Pair
 from tmx.errors import Conflict, NotFound
@@ -108,7 +108,7 @@ def cancel_job(store: Store, job_id: int) -> Job:
     return find_job(store, job.id)
 
 
-def stop_running_job(connection: Connection, memory_id: int, message: str) -> None:
+def stop_running_job(connection: Connection, memory_id: int | ScalarSelect[int], message: str) -> None:
     running = (jobs.c.memory_id == memory_id) & (jobs.c.state == State.RUNNING)
     _end(connection, running, State.CANCELLED, message)
 

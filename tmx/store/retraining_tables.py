@@ -2,7 +2,6 @@
 
 from sqlalchemy import (
     BigInteger,
-    Boolean,
     Column,
     Float,
     ForeignKey,
@@ -61,7 +60,7 @@ model_versions = Table(
     Column("base_fingerprint", Text, nullable=False),
     Column("folder", Text, nullable=False),
     Column("state", Text, nullable=False),
-    Column("uses_lm", Boolean, nullable=False),
+    Column("lm", AnyText),
     Column("created_at", UtcTime, nullable=False),
     Column("report", Json, nullable=False),
     # Entries' ids, as little-endian 64-bit numbers. The first list includes all that its parents learned.

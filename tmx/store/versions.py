@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, selec
 
 from tmx.errors import InputError, NotFound
 from tmx.store.database import Store
+from tmx.store.jobs import stop_running_job
 from tmx.store.memories import Memory, id_for_writing, id_of
 from tmx.store.retraining_tables import jobs
 from tmx.store.retraining_tables import model_versions as versions
@@ -40,7 +41,8 @@ class Version:
     base_fingerprint: str
     folder: str
     state: str
-    uses_lm: bool
+    lm: str | None
+    """The language model that has earned its time beside it."""
     created_at: datetime
     report: dict[str, Any]
 
@@ -121,6 +123,7 @@ def use_version(store: Store, memory: Memory, number: int | None) -> None:
     """None is the base model."""
     own = versions.c.memory_id == id_of(memory)
     with store.writing() as connection:
+        _stop_training(connection, memory)
         if number is None:
             return _stand(connection, Standing.KEPT, own, _IN_SERVICE)
         wanted = next((version for version in _versions(connection, own) if version.number == number), None)
@@ -139,6 +142,12 @@ def roll_back(store: Store, memory: Memory) -> None:
         if not (serving := _versions(connection, own, _IN_SERVICE)):
             raise InputError(f"{memory} is served by the base model, so there is nothing to roll back")
         _withdraw(connection, own, serving[-1], Standing.KEPT)
+        _stop_training(connection, memory)
+
+
+def _stop_training(connection: Connection, memory: Memory) -> None:
+    """A job goes on from the model that was in service, and would bring that back."""
+    stop_running_job(connection, id_of(memory), "It was stopped, since another model was put in service.")
 
 
 def trained_on_any(

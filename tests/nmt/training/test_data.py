@@ -42,7 +42,8 @@ def test_a_corrected_term_is_kept_and_a_cut_translation_is_not():
 
 
 def test_the_newest_are_held_out_unless_they_have_a_near_duplicate():
-    new = [*ENGLISH[:140], ENGLISH[0].upper(), ENGLISH[149] + "!", ENGLISH[140]]
+    new = [[sentence] for sentence in ENGLISH[:140]]
+    new += [[ENGLISH[141], ENGLISH[0].upper()], [ENGLISH[149] + "!"], [ENGLISH[140], ENGLISH[140]]]
     parts = split(new, learned=[ENGLISH[149]])
     assert parts.held_out == [*range(116, 140), 142]
     assert parts.gate == list(range(102, 116))

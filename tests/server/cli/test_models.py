@@ -14,7 +14,9 @@ pytest_plugins = ["tests.databases", "tests.commands"]
 def test_rollback_goes_back_along_what_each_version_replaced(each_database, run):
     for _ in range(2):
         add_version(each_database)
+    running = enqueue(each_database.store, DEFAULT, "asked", {}, claimed=True)
     assert "version 1" in run("models", "rollback").out
+    assert find_job(each_database.store, running.id).state == "cancelled"
     add_version(each_database)
     assert states(each_database) == ["kept", "kept", "in service"]
     assert "version 1" in run("models", "rollback").out

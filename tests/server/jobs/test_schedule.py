@@ -28,10 +28,10 @@ def due(each_database):
     )
 
 
-def run_job(workspace, state):
+def run_job(workspace, state, **report):
     job = enqueue(workspace.store, DEFAULT, "asked", {}, claimed=True)
     with workspace.store.writing() as connection:
-        end_job(connection, job.id, state, "")
+        end_job(connection, job.id, state, "", report)
 
 
 def test_by_default_after_200_post_edits_once_all_is_quiet(each_database, edit, due):
@@ -40,6 +40,8 @@ def test_by_default_after_200_post_edits_once_all_is_quiet(each_database, edit, 
     edit(1)
     assert (due(minutes=4), due(minutes=6)) == (None, "post-edits")
     run_job(each_database, State.FAILED)
+    assert (due(minutes=6), due(minutes=61)) == (None, "post-edits")
+    run_job(each_database, State.DONE, again=True)
     assert (due(minutes=6), due(minutes=61)) == (None, "post-edits")
     run_job(each_database, State.DONE)
     edit(199)

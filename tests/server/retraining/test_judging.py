@@ -7,6 +7,7 @@ from server.retraining.judging import Trial, judge
 from server.retraining.material import take_stock
 from tests.memory_helpers import DEFAULT, PAIR, send
 from tmx.store.memories import configure_memory, create_memory
+from tmx.store.versions import Learned
 
 pytest_plugins = ["tests.databases"]
 
@@ -42,7 +43,7 @@ def test_a_held_out_segment_meets_earlier_entries_and_references_but_not_itself_
     configure_memory(sqlite.store, DEFAULT, ["archive"])
     for times in range(1, 6):
         send(sqlite, f"Ölçek {times} kez uygulandı.", f"number {times}", memory="default")
-    stock = take_stock(sqlite.store, DEFAULT, set())
+    stock = take_stock(sqlite.store, DEFAULT, Learned())
     cases = as_it_stood(sqlite, DEFAULT, stock, [stock.new[3], stock.new[1]], tmp_path).values()
     assert [(case.recalled.exact, {str(m.target) for m in case.recalled.matches}) for case in cases] == [
         (None, {"archived", "number 1"}),
@@ -53,8 +54,8 @@ def test_a_held_out_segment_meets_earlier_entries_and_references_but_not_itself_
 def test_only_current_translations_that_are_still_to_be_learned_are_new(each_database):
     for source, target in ("Bir.", "One."), ("İki.", "Too."), ("12", "12"), ("Üç.", "Three."):
         send(each_database, source, target)
-    one, two, _ = take_stock(each_database.store, DEFAULT, set()).new
+    one, two, _ = take_stock(each_database.store, DEFAULT, Learned()).new
     send(each_database, "İki.", "Two.")
-    stock = take_stock(each_database.store, DEFAULT, {one.id, two.id})
+    stock = take_stock(each_database.store, DEFAULT, Learned({one.id, two.id}))
     assert [str(pair.target) for pair in stock.new] == ["Three.", "Two."]
-    assert stock.learned == [one, two] and two.id not in stock.still_current
+    assert stock.learned == [one, two] and two.id not in stock.worth_rehearsing
