@@ -26,12 +26,13 @@ class Correction(NamedTuple):
     removed: set[str]
     added: set[str]
     """The stems of the terms that it took out and put in. Without a starting text, it put in all."""
+    has_start: bool
 
     @classmethod
     def of(cls, source: str, start: str | None, target: str) -> Self:
         before, after = set(stems(start or "")), set(stems(target))
         removed, added = _term_stems(start or "") - after, _term_stems(target) - before
-        return cls(comparable(source), set(stems(source)), after, removed, added)
+        return cls(comparable(source), set(stems(source)), after, removed, added, bool(start))
 
 
 def is_stale(source: str, suggested: str, terms: Iterable[str], corrections: Iterable[Correction]) -> bool:
@@ -42,7 +43,8 @@ def is_stale(source: str, suggested: str, terms: Iterable[str], corrections: Ite
     def changes_a_term(correction: Correction) -> bool:
         shared = source_terms & correction.source_stems
         # Had the two translations agreed on every shared term, they would share as many themselves.
-        disagree = len(used & correction.target_stems) < len(shared)
+        # Without a starting text, as after Replace All, nothing tells which term changed: any may have.
+        disagree = not correction.has_start or len(used & correction.target_stems) < len(shared)
         return bool(shared and (used & correction.removed or (disagree and correction.added - used)))
 
     return any(fuzz.ratio(folded, one.source) >= STALE_SCORE or changes_a_term(one) for one in corrections)

@@ -22,10 +22,16 @@ def test_a_similar_source_or_a_corrected_term(source, suggested, stale):
     assert is_stale(source, suggested, [], [Correction.of(SOURCE, START, TARGET)]) == stale
 
 
-@pytest.mark.parametrize(("word", "stale"), [("measure", True), ("scale", False)])
-def test_without_a_starting_text_a_shared_term_must_be_translated_alike(word, stale):
-    correction = Correction.of(SOURCE, None, TARGET)
-    assert is_stale("Kısa bir ölçek verdik.", f"We gave a short {word}.", [], [correction]) == stale
+@pytest.mark.parametrize(
+    ("source", "suggested", "stale"),
+    [
+        ("Kısa bir ölçek verdik.", "We gave a short measure.", True),
+        ("Kısa bir ölçek ile baktık.", "We examined it with a short measure.", True),
+        ("Yeni bir önlem aldık.", "We took a new measure.", False),
+    ],
+)
+def test_without_a_starting_text_any_shared_term_may_have_changed(source, suggested, stale):
+    assert is_stale(source, suggested, [], [Correction.of(SOURCE, None, TARGET)]) == stale
 
 
 def test_a_short_word_is_a_term_only_if_the_glossary_says_so():
