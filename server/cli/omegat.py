@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from server.cli.options import model_option
-from server.omegat.install import config_folder, install_plugin
+from server.omegat.install import config_folder, install_plugin, recorded_model
 from server.settings import Settings
 
 
@@ -21,8 +21,14 @@ def omegat() -> None:
 )
 @model_option
 def install(config_dir: Path | None, model: str | None) -> None:
-    """Put the plugin in place, or update it."""
-    settings = Settings.from_environment()
-    jar = install_plugin(config_dir or config_folder(), replace(settings, model=model or settings.model))
+    """Put the plugin in place, or update it.
+
+    The model of the last installation is kept; --model "" goes back to each pair's default.
+    """
+    settings, config = Settings.from_environment(), config_dir or config_folder()
+    if model is None:
+        model = settings.model or recorded_model(config)
+    jar = install_plugin(config, replace(settings, model=model or None))
     click.echo(f"Installed {jar}")
+    click.echo(f"Model: {model or 'the default of each language pair'}", err=True)
     click.echo("Restart OmegaT and open a project. The plugin starts the server by itself.", err=True)

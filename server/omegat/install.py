@@ -20,6 +20,15 @@ def config_folder(platform: str = sys.platform) -> Path:
     return Path.home() / _CONFIG_FOLDERS.get(platform, ".omegat")
 
 
+def recorded_model(config: Path) -> str | None:
+    """The model of the last installation. Installing again is also how a damaged note is mended."""
+    try:
+        model = json.loads((config / "tashih" / "launch.json").read_bytes())["environment"]["TASHIH_MODEL"]
+    except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError):
+        return None
+    return model if isinstance(model, str) else None
+
+
 def install_plugin(config: Path, settings: Settings) -> Path:
     """Gives the jar's new place. The outbox and the translator's settings are left as they are."""
     own, jar = config / "tashih", config / "plugins" / JAR.name
@@ -37,6 +46,7 @@ def install_plugin(config: Path, settings: Settings) -> Path:
 
 def _launch(settings: Settings) -> dict[str, object]:
     environment = {name: value for name, value in os.environ.items() if name.startswith(_REMEMBERED)}
+    environment.pop("TASHIH_MODEL", None)
     environment |= {
         "TASHIH_HOME": str(settings.home.absolute()),
         "TASHIH_CACHE": str(settings.cache.absolute()),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from server.omegat.install import JAR, config_folder
+from server.omegat.install import JAR, config_folder, recorded_model
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,24 @@ def test_an_update_replaces_the_jar_and_keeps_the_outbox(tashih, tmp_path):
     assert Path(recorded["TASHIH_MODEL"]) == tmp_path / "my model"
     assert (recorded["TASHIH_DEVICE"], recorded.get("OTHER_SECRET")) == ("cpu", None)
     assert sys.platform == "win32" or stat.S_IMODE(launch.stat().st_mode) == 0o600
+
+
+def test_the_model_is_kept_until_another_is_named(tashih, tmp_path):
+    def install(*options):
+        return tashih("omegat", "install", "--config-dir", ".", *options).stderr
+
+    install("--model", "our/model")
+    assert "Model: our/model\n" in install()
+    assert recorded_model(tmp_path) == "our/model"
+    assert "Model: the default" in install("--model", "")
+    assert recorded_model(tmp_path) is None
+
+
+@pytest.mark.parametrize("damaged", [b"", b"\xff", b"[]", b'{"environment": {"TASHIH_MODEL": 1}}'])
+def test_a_damaged_note_records_no_model(tmp_path, damaged):
+    (tmp_path / "tashih").mkdir()
+    (tmp_path / "tashih/launch.json").write_bytes(damaged)
+    assert recorded_model(tmp_path) is None
 
 
 def test_a_folder_that_cannot_be_made_is_one_line(tashih, tmp_path):
