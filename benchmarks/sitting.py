@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from benchmarks.data import arguments, read_rows
 from benchmarks.fusion import STREAMS
@@ -30,6 +30,7 @@ from server.settings import Settings
 from server.usecases.post_edits import PostEdit, store_post_edits
 from server.workspace import Workspace
 from tmx.segment import Segment
+from tmx.store.entry import source_key
 from tmx.store.memories import create_memory
 from tmx.store.tables import suggestions
 
@@ -61,16 +62,20 @@ def replayed(workspace: Workspace, folder: Path, papers: Sequence[dict[str, Any]
     with serving():
         command = ["java", "-cp", f"{JAR}:{folder}", "tashih.headless.Replay", folder]
         lines = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.splitlines()
-    place = suggestions.c.document, suggestions.c.place
     with workspace.store.reading() as connection:
-        latest = connection.execute(select(*place, func.max(suggestions.c.shown_at)).group_by(*place))
-        made = {(paper, int(index)): 1000 * moment.timestamp() for paper, index, moment in latest}
+        made = connection.execute(select(suggestions.c["document", "source_key", "shown_at"])).all()
     sources = {paper["name"]: paper["sources"] for paper in papers}
-    return [
-        Wait(sources[paper][index], wait["seconds"], made[paper, index] >= wait["opened"], index == 0)
-        for wait in map(json.loads, lines)
-        for paper, index in [(wait["paper"], wait["index"])]
-    ]
+    waits = []
+    for wait in map(json.loads, lines):
+        source, opened = sources[wait["paper"]][wait["index"]], wait["opened"] / 1000
+        segment = wait["paper"], source_key(Segment.parse(source))
+        # A repetition has the same key, so only what was made during this wait counts.
+        asked = any(
+            (paper, key) == segment and 0 <= moment.timestamp() - opened < wait["seconds"] + 0.05
+            for paper, key, moment in made
+        )
+        waits.append(Wait(source, wait["seconds"], asked, wait["index"] == 0))
+    return waits
 
 
 def peer_seconds(folder: Path, texts: Sequence[str]) -> list[float]:

@@ -34,6 +34,11 @@ public final class ListProject implements Project {
         }
     }
 
+    public void translateAsAlternative(int index, String text) {
+        long now = System.currentTimeMillis();
+        translations.put(index, new Translation(segment(index), text, true, "Ayşe", now, true));
+    }
+
     @Override
     public String name() {
         return folder.getFileName().toString();

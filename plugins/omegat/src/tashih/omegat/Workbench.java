@@ -27,6 +27,7 @@ import tashih.project.OpenProject;
 import tashih.project.Status;
 import tashih.server.Desk;
 import tashih.server.Trouble;
+import tashih.ui.Engines;
 import tashih.ui.Form;
 import tashih.ui.MemoryPrompt;
 import tashih.ui.SendDialog;
@@ -36,6 +37,7 @@ import tashih.ui.StatusLine;
 /** Joins the plugin to OmegaT's window and its open project. It lives on the Swing thread. */
 final class Workbench {
     private static final String AUTO_FETCH = "mt_auto_fetch";
+    private static final String ENGINE_LIST = "org.omegat.core.machinetranslators.MachineTranslators";
     private static final int TICK_MILLIS = 250;
     private static final long PAUSE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
@@ -90,7 +92,7 @@ final class Workbench {
     void shutDown() {
         OpenProject last = open;
         try {
-            reviews.submit(last == null ? () -> {} : (Runnable) last::reviewAll).get();
+            reviews.submit(last == null ? () -> {} : (Runnable) last::sendAll).get();
             client.close();
         } catch (InterruptedException | ExecutionException failure) {
             Log.log(failure);
@@ -152,7 +154,8 @@ final class Workbench {
     private void prompt(OpenProject asking, List<String> memories) {
         boolean manual = "false".equals(Preferences.getPreference(AUTO_FETCH));
         if (open == asking) {
-            MemoryPrompt.show(frame, asking, memories, manual ? this::fetchAutomatically : null);
+            boolean alone = Engines.isOnlyEnabled(ENGINE_LIST, Engine.class);
+            MemoryPrompt.show(frame, asking, memories, manual ? this::fetchAutomatically : null, alone);
             Core.getEditor().requestFocus();
         }
     }

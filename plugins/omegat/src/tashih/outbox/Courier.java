@@ -46,8 +46,21 @@ public final class Courier {
     }
 
     public void send(Letter letter) {
-        outbox.add(letter);
+        release(hold(letter));
+    }
+
+    /** Keeps a letter on disk as a draft, to be either released or retracted, once. */
+    public Path hold(Letter letter) {
+        return outbox.hold(letter);
+    }
+
+    public void release(Path draft) {
+        outbox.release(draft);
         thread.schedule(this::roundIfNew, HEAD_START_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    public void retract(Path draft) {
+        outbox.retract(draft);
     }
 
     /** What is still on its way to a desk, as the API takes it. */

@@ -22,6 +22,8 @@ public final class Outbox {
     public final Path refusedFolder;
     private final Path folder;
     private final Map<Path, Letter> waiting = new ConcurrentSkipListMap<>();
+    private final Map<Path, Letter> drafts = new ConcurrentHashMap<>();
+    private final Set<Path> retracted = ConcurrentHashMap.newKeySet();
     private final Set<Path> unsynced = ConcurrentHashMap.newKeySet();
     private final AtomicLong clock = new AtomicLong();
     private volatile int refused;
@@ -32,18 +34,34 @@ public final class Outbox {
         refusedFolder = folder.resolve("refused");
     }
 
-    /** It does not wait for the disk. Once the system has the file, killing OmegaT cannot lose it. */
-    public void add(Letter letter) {
+    /**
+     * Writes a draft, which this run does not send until it is released. It does not wait for the disk. Once
+     * the system has the file, killing OmegaT cannot lose it: the next run sends it.
+     */
+    Path hold(Letter letter) {
         long order = clock.updateAndGet(last -> Math.max(last + 1, System.currentTimeMillis()));
         Path file =
                 folder.resolve(String.format(Locale.ROOT, "%015d-%s.json", order, letter.edit.text("id")));
+        drafts.put(file, letter);
         try {
             PrivateFiles.write(file, letter.file());
         } catch (IOException full) {
             unwritable = true;
         }
-        waiting.put(file, letter);
         unsynced.add(file);
+        return file;
+    }
+
+    /** Here and in `retract` it stays a draft to the last, or `reload` could take it for a leftover. */
+    void release(Path draft) {
+        waiting.put(draft, drafts.get(draft));
+        drafts.remove(draft);
+    }
+
+    void retract(Path draft) {
+        retracted.add(draft);
+        drafts.remove(draft);
+        draft.toFile().delete();
     }
 
     /** Oldest first. */
@@ -80,7 +98,7 @@ public final class Outbox {
     /** Takes up what an earlier run has left. A later version's files are left for that version. */
     Map<Path, Letter> reload() {
         for (Path file : PrivateFiles.list(folder, ".json")) {
-            if (!waiting.containsKey(file)) {
+            if (!drafts.containsKey(file) && !retracted.contains(file) && !waiting.containsKey(file)) {
                 takeUp(file);
             }
         }
@@ -93,15 +111,18 @@ public final class Outbox {
         boolean failed = false;
         for (Path file : unsynced) {
             try {
-                Letter letter = waiting.get(file);
+                Letter draft = drafts.get(file);
+                Letter letter = draft == null ? waiting.get(file) : draft;
                 if (letter != null) {
                     force(file, letter);
                 }
                 unsynced.remove(file);
             } catch (IOException full) {
-                failed = true;
+                failed |= !retracted.contains(file);
             }
         }
+        // A draft that was retracted meanwhile may just have been written again.
+        retracted.removeIf(file -> file.toFile().delete() || !Files.exists(file));
         unwritable = failed;
     }
 

@@ -117,6 +117,12 @@ public final class OpenProject {
         }
     }
 
+    /** Puts all that has been committed on its way, the open segment's draft too. */
+    public void sendAll() {
+        reviewAll();
+        sitting.sendDraft();
+    }
+
     List<Translation> translations() {
         List<Translation> all = new ArrayList<>();
         for (int index = 0; index < project.size(); index++) {

@@ -55,7 +55,7 @@ public final class Uploads {
     /** Each says how it went. */
     public String sendTranslations() throws IOException {
         Project project = open.project;
-        open.reviewAll();
+        open.sendAll();
         String tmx = Tmx.of(open.translations(), project.sourceLang(), project.targetLang());
         return send(project.name() + ".tmx", new ByteArrayInputStream(tmx.getBytes(UTF_8)), false);
     }

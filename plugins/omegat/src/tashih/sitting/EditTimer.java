@@ -22,11 +22,13 @@ final class EditTimer {
         last = now;
     }
 
-    /** Since the last call, so that a segment saved half-way is not timed twice. */
-    synchronized double takeSeconds() {
+    synchronized double seconds() {
         touch();
-        double seconds = TimeUnit.NANOSECONDS.toMillis(spent) / 1000.0;
+        return TimeUnit.NANOSECONDS.toMillis(spent) / 1000.0;
+    }
+
+    /** Once the time has been sent, so that it is not counted twice. */
+    synchronized void reset() {
         spent = 0;
-        return seconds;
     }
 }

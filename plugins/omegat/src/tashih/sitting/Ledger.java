@@ -10,7 +10,7 @@ final class Ledger {
     private final Map<Segment, String> alternatives = new HashMap<>();
 
     /** True once for each change, however many repetitions it covers. */
-    boolean note(Translation now) {
+    synchronized boolean note(Translation now) {
         Segment segment = now.segment;
         if (now.alternative) {
             return !Objects.equals(alternatives.put(segment, now.text), now.text);
@@ -18,5 +18,9 @@ final class Ledger {
         String before = defaults.put(segment.source, now.text);
         String dropped = alternatives.remove(segment);
         return !Objects.equals(before, now.text) || dropped != null && !dropped.equals(now.text);
+    }
+
+    synchronized boolean hasAlternative(Segment segment) {
+        return alternatives.containsKey(segment);
     }
 }

@@ -19,12 +19,14 @@ final class Questions {
     private final Desk desk;
     private final Courier courier;
     private final Function<String, List<Json>> glossary;
+    private final Ledger ledger;
 
-    Questions(Link link, Desk desk, Courier courier, Function<String, List<Json>> glossary) {
+    Questions(Link link, Desk desk, Courier courier, Function<String, List<Json>> glossary, Ledger ledger) {
         this.link = link;
         this.desk = desk;
         this.courier = courier;
         this.glossary = glossary;
+        this.ledger = ledger;
     }
 
     /** How far the model has come, in words. Null once it is ready. */
@@ -76,7 +78,11 @@ final class Questions {
 
     private Suggestion ask(Segment segment, String prefix, boolean prefetch) throws IOException {
         List<Json> terms = glossary.apply(segment.source);
-        Json asked = segment.described("text").with("terms", terms).with("prefix", prefix);
+        // The server prefers what was confirmed at the same place, but a default translation may since have
+        // been corrected at another repetition.
+        Json asked =
+                ledger.hasAlternative(segment) ? segment.described("text") : segment.withoutPlace("text");
+        asked.with("terms", terms).with("prefix", prefix);
         Json request =
                 desk.request().with("prefetch", prefetch).with("segments", Collections.singletonList(asked));
         Json answer = link.post(desk, "translate", request);

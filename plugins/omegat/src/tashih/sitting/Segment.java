@@ -18,7 +18,11 @@ public final class Segment {
 
     /** The API calls the source `text` in a question and `source` in a post-edit. */
     Json described(String sourceField) {
-        return new Json().with(sourceField, source).with("document", document).with("place", place);
+        return withoutPlace(sourceField).with("place", place);
+    }
+
+    Json withoutPlace(String sourceField) {
+        return new Json().with(sourceField, source).with("document", document);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package tashih.sitting;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -29,6 +30,9 @@ public final class Sitting {
         final Completions completions;
         volatile Suggestion shown;
         volatile String trouble;
+        /** What has been committed so far. It may be half a sentence, so it waits for the stay to end. */
+        Path draft;
+        boolean draftIsAlternative;
 
         Visit(Segment segment, List<Segment> upcoming) {
             this.segment = segment;
@@ -57,7 +61,7 @@ public final class Sitting {
     /** Says whether a suggestion is showing that came from elsewhere. */
     public synchronized boolean connect(Link link, Desk desk, boolean learn) {
         disconnect();
-        prefetcher = new Prefetcher(new Questions(link, desk, courier, glossary));
+        prefetcher = new Prefetcher(new Questions(link, desk, courier, glossary, ledger));
         teaching = learn && desk.memory != null ? desk : null;
         Visit open = visit;
         if (open == null || open.shown == null) {
@@ -68,6 +72,7 @@ public final class Sitting {
     }
 
     public synchronized void disconnect() {
+        sendDraft();
         teaching = null;
         if (prefetcher != null) {
             prefetcher.close();
@@ -83,10 +88,20 @@ public final class Sitting {
     }
 
     public synchronized void leave() {
+        sendDraft();
         if (visit != null) {
             visit.completions.cancel();
         }
         visit = null;
+    }
+
+    /** Takes what has been committed in the open segment as finished. */
+    public synchronized void sendDraft() {
+        if (visit != null && visit.draft != null) {
+            courier.release(visit.draft);
+            visit.draft = null;
+            visit.timer.reset();
+        }
     }
 
     /** A key or a click. */
@@ -140,23 +155,45 @@ public final class Sitting {
     /** Sends the translation if it has changed. It is read in here, so that two readers cannot cross. */
     public synchronized void review(Supplier<Translation> reading) {
         Translation now = reading.get();
-        if (!ledger.note(now) || teaching == null || !now.own || now.isBlank()) {
+        if (!ledger.note(now) || teaching == null) {
             return;
         }
         Visit open = visit != null && visit.segment.equals(now.segment) ? visit : null;
         Suggestion shown = open == null ? null : open.shown;
-        if (now.isCopy() && (shown == null || !now.text.equals(shown.text) || "copy".equals(shown.origin))) {
-            return;
+        if (open != null && now.alternative && !open.draftIsAlternative) {
+            // The default translation still stands at the other repetitions.
+            sendDraft();
         }
+        boolean suggested = shown != null && shown.text.equals(now.text) && !"copy".equals(shown.origin);
+        if (now.isBlank() || now.isCopy() && !suggested) {
+            if (open != null) {
+                replaceDraft(open, null);
+            }
+        } else if (now.own && open == null) {
+            courier.send(letter(now, null, null));
+        } else if (now.own) {
+            replaceDraft(open, courier.hold(letter(now, shown, open.timer.seconds())));
+            open.draftIsAlternative = now.alternative;
+        }
+    }
+
+    private void replaceDraft(Visit open, Path draft) {
+        if (open.draft != null) {
+            courier.retract(open.draft);
+        }
+        open.draft = draft;
+    }
+
+    private Letter letter(Translation now, Suggestion shown, Double seconds) {
         String id = UUID.randomUUID().toString();
         Json edit = now.segment.described("source").with("id", id).with("target", now.text);
         edit.with("author", now.author).with("edited_at", now.changedAt.toString());
-        edit.with("seconds", open == null ? null : open.timer.takeSeconds());
+        edit.with("seconds", seconds);
         if (shown != null) {
             edit.with("mt", shown.text).with("suggestion_id", shown.id);
             tally.expect(id, shown);
         }
-        courier.send(new Letter(teaching, edit));
+        return new Letter(teaching, edit);
     }
 
     /** What keeps suggestions from coming, or null. */

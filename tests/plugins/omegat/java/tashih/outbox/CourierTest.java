@@ -36,7 +36,8 @@ public class CourierTest {
 
     private void add(String memory, String... ids) {
         for (String id : ids) {
-            outbox.add(new Letter(new Desk(server.address(), "tr", "en", memory), new Json().with("id", id)));
+            Desk desk = new Desk(server.address(), "tr", "en", memory);
+            outbox.release(outbox.hold(new Letter(desk, new Json().with("id", id))));
         }
     }
 
@@ -76,7 +77,8 @@ public class CourierTest {
     public void eachGoesToItsOwnMemoryAndServer() throws Exception {
         add("one", "a");
         add("two", "b");
-        outbox.add(new Letter(new Desk("local:elsewhere", "tr", "en", "one"), new Json().with("id", "c")));
+        Desk elsewhere = new Desk("local:elsewhere", "tr", "en", "one");
+        outbox.release(outbox.hold(new Letter(elsewhere, new Json().with("id", "c"))));
         assertEquals("ab", delivered());
         assertEquals("two", server.requests.get(1).text("memory"));
         assertEquals(1, outbox.waiting().size());

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
@@ -57,6 +58,13 @@ public class OpenProjectTest {
     private String visit(int index) throws InterruptedException {
         open.activate(index);
         return open.sitting.suggestion(SOURCES.get(index), true);
+    }
+
+    /** As Ctrl+S, which commits the segment and opens it again. */
+    private void save(int index, String text) {
+        project.translate(index, text, true);
+        open.activate(index);
+        open.reviewAll();
     }
 
     /** The one that follows has been asked for, so the next is held. */
@@ -126,17 +134,65 @@ public class OpenProjectTest {
     }
 
     @Test
-    public void savingHalfWayKeepsTheFirstSuggestion() throws Exception {
+    public void savingHalfWayGivesOneEditWithTheFirstSuggestionAndAllTheTime() throws Exception {
         learn();
         visit(0);
-        project.translate(0, "Ei", true);
-        open.reviewOpen();
-        stored("id");
+        Thread.sleep(300);
+        save(0, "Ei");
+        assertTrue(stored("id").isEmpty());
         assertEquals("One after 0", visit(0));
         project.translate(0, "Eins", true);
         visit(1);
-        assertEquals(Arrays.asList("Ei", "Eins"), stored("target"));
-        assertEquals(Arrays.asList("One after 0", "One after 0"), stored("mt"));
+        assertEquals(Arrays.asList("Eins"), stored("target"));
+        assertEquals(Arrays.asList("One after 0"), stored("mt"));
+        assertTrue(server.stored.get(0).number("seconds") >= 0.3);
+    }
+
+    @Test
+    public void emptyingRetractsADraftAndClosingSendsOne() throws Exception {
+        learn();
+        visit(0);
+        save(0, "Ei");
+        save(0, null);
+        visit(1);
+        save(1, "Zwei");
+        open.disconnect();
+        assertEquals(Arrays.asList("Zwei"), stored("target"));
+    }
+
+    @Test
+    public void afterAKillTheNextRunSendsTheLastDraft() throws Exception {
+        learn();
+        visit(0);
+        save(0, "Ei");
+        save(0, "Eins");
+        new Client(client.folder, null).close();
+        await(() -> !server.stored.isEmpty());
+        assertEquals(Arrays.asList("Eins"), stored("target"));
+    }
+
+    @Test
+    public void anAlternativeDoesNotReplaceTheDraftOfADefault() throws Exception {
+        learn();
+        visit(0);
+        save(0, "Eins");
+        project.translateAsAlternative(0, "Eine");
+        open.sendAll();
+        assertEquals(Arrays.asList("Eins", "Eine"), stored("target"));
+    }
+
+    @Test
+    public void onlyASegmentWithAnAlternativeIsAskedForByItsPlace() throws Exception {
+        project.translate(0, "Eins", true);
+        project.translateAsAlternative(4, "Eine");
+        learn();
+        visit(0);
+        visit(4);
+        List<String> places = server.requests("translate").stream()
+                .map(one -> one.list("segments", Json.class).get(0))
+                .filter(one -> one.text("text").equals("One"))
+                .map(one -> one.text("place")).collect(Collectors.toList());
+        assertEquals(Arrays.asList(null, "4"), places);
     }
 
     @Test
@@ -160,7 +216,9 @@ public class OpenProjectTest {
         project.translate(4, "Eins", true);
         project.translate(2, "Drei", true);
         open.reviewAll();
-        open.reviewAll();
+        open.sendAll();
+        client.courier.flush(120_000);
+        server.stored.sort(Comparator.comparing(edit -> edit.text("source")));
         assertEquals(Arrays.asList("4", "2"), stored("place"));
         assertEquals(Arrays.asList("One after 0", null), stored("mt"));
     }

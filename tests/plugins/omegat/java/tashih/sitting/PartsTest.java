@@ -21,9 +21,10 @@ public class PartsTest {
             now[0] = second;
             timer.touch();
         }
-        assertEquals(28, timer.takeSeconds(), 0);
+        assertEquals(28, timer.seconds(), 0);
+        timer.reset();
         now[0] += 2;
-        assertEquals(2, timer.takeSeconds(), 0);
+        assertEquals(2, timer.seconds(), 0);
     }
 
     @Test
