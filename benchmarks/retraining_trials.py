@@ -109,7 +109,9 @@ def wait(pairs: Pairs, later: Pairs) -> None:
 def kills(pairs: Pairs, later: Pairs) -> None:
     """`kill -9` at each stage, in turn of the job's processes and of the server with them."""
     learn(pairs)
-    for stage, with_server in zip((stage for stage in Stage if stage != Stage.LM), cycle((False, True))):
+    for stage, with_server in zip(
+        (stage for stage in Stage if stage not in (Stage.LM, Stage.GENTLER)), cycle((False, True))
+    ):
         with serving() as server:
             job = next(job for job in _follow(server) if time.sleep(0.2) or job["stage"] == stage)
             root = psutil.Process(server.process.pid)

@@ -1,5 +1,6 @@
-"""A base model with an adapter, as something to compile."""
+"""A tuned model's folder: an adapter, a gate, and what is compiled from them."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,3 +30,16 @@ class Tuned:
 
     def sources(self, progress: Progress) -> Sequence[Path]:
         return *self.base.sources(progress), self.compiled_base, self.folder / ADAPTER_FILE
+
+
+def halve_change(folder: Path, start: Path | None) -> None:
+    """Move the folder's adapter halfway back to the one that it began as. All else there no longer fits."""
+    # Imported here because a warm start has no use for it.
+    from safetensors.numpy import load_file, save_file
+
+    trained = load_file(folder / ADAPTER_FILE)
+    nothing = {name: values * name.endswith(".down") for name, values in trained.items()}
+    began = load_file(start / ADAPTER_FILE) if start else nothing
+    shutil.rmtree(folder)
+    folder.mkdir(mode=0o700)
+    save_file({name: (values + began[name]) / 2 for name, values in trained.items()}, folder / ADAPTER_FILE)

@@ -14,9 +14,10 @@ class Stage(StrEnum):
     LM = "Trying the language model"
     TRYING_NEW = "Testing the new model"
     TRYING_OLD = "Testing the model in service"
+    GENTLER = "Testing a gentler change"
 
 
-_SHARES = dict(zip(Stage, (0.12, 0.53, 0.04, 0.13, 0.0, 0.09, 0.09), strict=True))
+_SHARES = dict(zip(Stage, (0.12, 0.53, 0.04, 0.13, 0.0, 0.09, 0.08, 0.01), strict=True))
 
 
 class Reading(NamedTuple):

@@ -13,7 +13,7 @@ from nmt.errors import ModelError
 from nmt.lm.catalog import default_language_model
 from nmt.lm.reader import is_at_hand
 from nmt.models.loading import usable_cores
-from nmt.models.tuned import ADAPTER_FILE
+from nmt.models.tuned import ADAPTER_FILE, halve_change
 from nmt.training.estimate import estimate, free_memory
 from nmt.training.general_text import GeneralText
 from nmt.training.launching import launch, processes_for
@@ -23,7 +23,7 @@ from server.models import Models
 from server.retraining.clock import Clock, Stage
 from server.retraining.experts import refit_gate, try_language_model
 from server.retraining.hindsight import Case, as_it_stood
-from server.retraining.judging import Verdict, judge, translate_general, try_system
+from server.retraining.judging import Trial, Verdict, judge, translate_general, try_system
 from server.retraining.material import MOST_NEW, Material, Stock, choose, samples_of, take_stock
 from server.retraining.options import RetrainOptions
 from server.system import System, Tuning
@@ -34,6 +34,7 @@ from tmx.store.memories import language_model_of
 from tmx.store.versions import Learned, learned_by
 
 _GB = 1e9
+_GENTLER_TRIES = 2
 
 
 class Outcome(NamedTuple):
@@ -235,22 +236,34 @@ class _Run:
             return None
 
     def _judge(self, new: System, cases: Sequence[Case], general: GeneralText) -> Verdict:
-        self._clock.at(Stage.TRYING_NEW)
-        new_trial = try_system(new, cases, partial(self._clock.at, Stage.TRYING_NEW))
-        by_new = translate_general(new, general)
+        def tried(system: System, stage: Stage) -> Trial:
+            self._clock.at(stage)
+            return try_system(system, cases, partial(self._clock.at, stage))
+
+        def try_new(stage: Stage) -> tuple[Trial, list[str]]:
+            found = tried(new, stage), translate_general(new, general)
+            self._models.unload()
+            return found
+
+        trial, by_new = try_new(Stage.TRYING_NEW)
+        old = tried(self._old, Stage.TRYING_OLD)
         self._models.unload()
-        self._clock.at(Stage.TRYING_OLD)
-        old_trial = try_system(self._old, cases, partial(self._clock.at, Stage.TRYING_OLD))
-        self._models.unload()
-        verdict = judge(
-            old_trial,
-            new_trial,
-            general,
-            translate_general(System(self._models, self._pair), general),
-            by_new,
-        )
+        by_base = translate_general(System(self._models, self._pair), general)
+        verdict = judge(old, trial, general, by_base, by_new)
+        for _ in range(_GENTLER_TRIES):
+            if not (verdict.objections and verdict.loss.lower):
+                break
+            self._make_gentler()
+            trial, by_new = try_new(Stage.GENTLER)
+            verdict = judge(old, trial, general, by_base, by_new)
         self.report["scores"] = verdict.scores
         return verdict
+
+    def _make_gentler(self) -> None:
+        """It has learned something, but rewords much else. Light post-edits count all rewording as error."""
+        halve_change(self._folder, self._old.tuning.folder if self._old.tuning else None)
+        self.report["settings"]["strength"] /= 2
+        self.report["gate"] = None
 
     @property
     def _processes(self) -> int:

@@ -6,6 +6,7 @@ import torch
 from transformers import T5ForConditionalGeneration
 
 from nmt.models.checkpoint import Checkpoint
+from nmt.models.tuned import ADAPTER_FILE, halve_change
 from nmt.steps.adapter import attach, learned
 from nmt.steps.loading import load_steps
 from nmt.training.batches import Sample
@@ -97,3 +98,14 @@ def test_a_stored_adapter_gives_what_was_trained_and_keeps_its_names(marian, tmp
         "decoder.stack.layers.1.cross_attention.outward.up",
         "decoder.stack.layers.1.feed_forward.inward.down",
     } < stored.keys()
+
+
+@pytest.mark.parametrize(("goes_on", "up", "down"), [(False, 2, 6), (True, 3, 4)])
+def test_a_change_is_halved_and_what_was_made_from_it_goes(tmp_path, goes_on, up, down):
+    for name, values in ("start", (2.0, 2.0)), ("new", (4.0, 6.0)):
+        (tmp_path / name / "compiled").mkdir(parents=True)
+        factors = dict(zip(("a.up", "a.down"), (torch.tensor([value]) for value in values), strict=True))
+        safetensors.torch.save_file(factors, tmp_path / name / ADAPTER_FILE)
+    halve_change(tmp_path / "new", tmp_path / "start" if goes_on else None)
+    assert safetensors.torch.load_file(tmp_path / "new" / ADAPTER_FILE) == {"a.up": up, "a.down": down}
+    assert [file.name for file in (tmp_path / "new").iterdir()] == [ADAPTER_FILE]
