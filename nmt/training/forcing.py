@@ -24,18 +24,27 @@ class Forcing(nn.Module):
     def forward(self, batch: Sequence[Sample]) -> Tensor:
         """The weighted loss for each target token."""
         weights = [sample.weight for sample in batch for _ in sample.target[1:]]
-        losses = self.token_losses(batch)
+        losses = self.training_losses(batch)
         return (losses * losses.new_tensor(weights)).mean()
 
+    def training_losses(self, batch: Sequence[Sample]) -> Tensor:
+        return self.token_losses(batch)
+
     def token_losses(self, batch: Sequence[Sample]) -> Tensor:
+        return -self.log_probs(batch, self.written(batch)[:, None])[:, 0]
+
+    def written(self, batch: Sequence[Sample]) -> Tensor:
+        return torch.tensor([token for s in batch for token in s.target[1:]], device=self.output.bias.device)
+
+    def log_probs(self, batch: Sequence[Sample], wanted: Tensor) -> Tensor:
+        """Of the ids in `wanted` [target tokens, any]."""
         states, weight, bias = self.states(batch), self.output.weight, self.output.bias
-        written = torch.tensor([token for s in batch for token in s.target[1:]], device=states.device)
         # Only tokens that are likely somewhere in the batch have a gradient worth a pass backwards.
         with torch.no_grad():
             likely = screen(functional.linear(states, weight, bias))
-        ids, places = torch.cat([written, likely.flatten()]).unique(return_inverse=True)
+        ids, places = torch.cat([wanted, likely], dim=1).unique(return_inverse=True)
         logits = functional.linear(states, weight[ids], bias[ids])
-        return functional.cross_entropy(logits, places[: len(written)], reduction="none")
+        return logits.log_softmax(1).gather(1, places[:, : wanted.shape[1]])
 
     def states(self, batch: Sequence[Sample]) -> Tensor:
         layers, heads, size = self.decoder.shape

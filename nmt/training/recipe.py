@@ -10,6 +10,8 @@ from typing import Self
 from nmt.training.batches import Sample
 
 _FEWEST_STEPS, _MOST_EPOCHS = 60, 4
+LIGHT_TER = 33
+"""Text this near the plain model's own is taken to be light post-edits of it."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,8 @@ class Recipe:
     rate: float = 1e-3
     epochs: int = 2
     batch_tokens: int = 600
+    anchored: bool = False
+    """See `nmt.training.anchoring`."""
 
     @classmethod
     def for_tokens(cls, tokens: int) -> Self:

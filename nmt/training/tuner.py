@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from nmt.steps.adapter import attach, learned
 from nmt.steps.loading import load_steps
 from nmt.subprocesses import run_child
+from nmt.training.anchoring import Anchored
 from nmt.training.batches import Sample, in_batches, shuffled_batches
 from nmt.training.forcing import Forcing
 from nmt.training.loop import adam, once_through, train
@@ -30,7 +31,10 @@ def tune(order: Order, progress: Callable[[float], object] = lambda share: None)
     attached = attach(*steps, recipe.rank, safetensors.torch.load_file(order.start) if order.start else {})
     batches = shuffled_batches(order.samples, recipe.batch_tokens, recipe.epochs)
     report = accelerator.on_main_process(lambda done, total: progress(done / total))
-    model = Forcing(*steps).to(accelerator.device)
+    model = (Anchored if recipe.anchored else Forcing)(*steps).to(accelerator.device)
+    if isinstance(model, Anchored):
+        for batch in in_batches(order.samples, recipe.batch_tokens):
+            model.anchor(batch)
     before = {weight: weight.detach().clone() for weight in model.parameters() if weight.requires_grad}
     train(accelerator, model, adam(model), once_through(accelerator, batches, recipe.rate, report))
     accelerator.end_training()

@@ -60,6 +60,8 @@ class Material:
     general: int
     samples: list[Sample]
     checks: list[Sample]
+    plain_ter: float
+    """The mean of the training pairs'."""
 
 
 def take_stock(store: Store, memory: Memory, known: Learned) -> Stock:
@@ -94,7 +96,8 @@ def choose(
     parts = split([_sentences(pair, plain.dialect) for pair in usable], learned)
     training, gate, held_out = ([usable[index] for index in part] for part in parts)
 
-    weights = [weight_for(_distance(drafts[pair.example.source], pair.example.target)) for pair in training]
+    distances = [_distance(drafts[pair.example.source], pair.example.target) for pair in training]
+    weights = list(map(weight_for, distances))
     usual = fmean(weights or [1])
     old = [pair for pair in stock.learned if pair.id in stock.worth_rehearsing]
     old = random.Random(len(old)).sample(old, min(len(old), len(training) // _NEW_FOR_EACH_OLD))
@@ -112,6 +115,7 @@ def choose(
         len(everyday),
         samples_of(weighted, plain.dialect),
         checks,
+        fmean(distances or [0]),
     )
 
 
@@ -132,4 +136,4 @@ def _sentences(pair: Translated, dialect: Dialect) -> list[str]:
 
 def _distance(draft: str, target: str) -> float:
     """TER, but for a text so long that scoring it would take longer than learning it."""
-    return count_edits(draft, target).rate if is_quick(draft, target) else 50
+    return min(count_edits(draft, target).rate, 100) if is_quick(draft, target) else 50

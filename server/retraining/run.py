@@ -17,7 +17,7 @@ from nmt.models.tuned import ADAPTER_FILE, halve_change
 from nmt.training.estimate import estimate, free_memory
 from nmt.training.general_text import GeneralText
 from nmt.training.launching import launch, processes_for
-from nmt.training.recipe import Order, Recipe
+from nmt.training.recipe import LIGHT_TER, Order, Recipe
 from nmt.training.splitting import FEWEST_HELD_OUT, FEWEST_NEW, MOST_FOR_GATE, MOST_HELD_OUT
 from server.models import Models
 from server.retraining.clock import Clock, Stage
@@ -172,6 +172,7 @@ class _Run:
             **{part: len(getattr(material, part)) for part in ("training", "gate", "held_out")},
             "rehearsed": material.rehearsed,
             "general": material.general,
+            "plain_ter": material.plain_ter,
         }
         if (usable := len(stock.new) - len(material.set_aside)) < FEWEST_NEW:
             faults = " and ".join(
@@ -190,7 +191,8 @@ class _Run:
     def _train(self, material: Material) -> None:
         self._clock.at(Stage.TRAINING)
         base, tokens = self._models.base(self._pair), sum(sample.tokens for sample in material.samples)
-        recipe, start = Recipe.for_tokens(tokens), self._clock.seconds
+        recipe = replace(Recipe.for_tokens(tokens), anchored=material.plain_ter < LIGHT_TER)
+        start = self._clock.seconds
         order = Order(
             checkpoint=str(base.checkpoint.fetch()),
             start=str(self._old.tuning.folder / ADAPTER_FILE) if self._old.tuning else None,

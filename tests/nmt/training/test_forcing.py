@@ -9,6 +9,7 @@ from nmt.models.checkpoint import Checkpoint
 from nmt.models.tuned import ADAPTER_FILE, halve_change
 from nmt.steps.adapter import attach, learned
 from nmt.steps.loading import load_steps
+from nmt.training.anchoring import Anchored
 from nmt.training.batches import Sample
 from nmt.training.forcing import Forcing
 from nmt.training.recipe import Order, Recipe
@@ -109,3 +110,21 @@ def test_a_change_is_halved_and_what_was_made_from_it_goes(tmp_path, goes_on, up
     halve_change(tmp_path / "new", tmp_path / "start" if goes_on else None)
     assert safetensors.torch.load_file(tmp_path / "new" / ADAPTER_FILE) == {"a.up": up, "a.down": down}
     assert [file.name for file in (tmp_path / "new").iterdir()] == [ADAPTER_FILE]
+
+
+def test_anchored_learning_is_moved_only_by_what_the_editor_changed(marian):
+    steps = load_steps(marian)
+    attach(*steps, 4, {})
+    model = Anchored(*steps)
+    with torch.no_grad():
+        state = model.states([Sample([20, 0], [7, 0])])
+        first_choice = int(model.output(state)[0].argmax())
+
+    def pull(token):
+        batch = [Sample([20, 0], [7, token])]
+        model.anchor(batch)
+        model.zero_grad()
+        model(batch).backward()
+        return sum(weight.grad.abs().sum() for weight in model.parameters() if weight.requires_grad)
+
+    assert pull(first_choice) < 0.05 * pull(first_choice + 1)
