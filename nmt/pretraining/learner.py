@@ -52,5 +52,4 @@ class Learner(Forcing):
         return {name: one.detach().to("cpu", copy=True) for name, one in (named | {TABLE: table}).items()}
 
     def _logits_and_written(self, batch: Sequence[Sample]) -> tuple[Tensor, Tensor]:
-        logits = functional.linear(self.states(batch), self.table, self.bias)
-        return logits, torch.tensor([token for s in batch for token in s.target[1:]], device=logits.device)
+        return functional.linear(self.states(batch), self.table, self.bias), self.written(batch)
