@@ -91,7 +91,7 @@ def main() -> None:
             later = [source for source, _ in pairs[options.post_edits :]]
             for name in MEMORIES:
                 server.translate(later[0], memory=name)
-                served = server.translate(*later[1:21], memory=name)["model"]
+                served = server.translate(*later[1:13], memory=name)["model"]
                 print(f"Memory {name}, served by {Path(served).name}: peak {server.peak()}", flush=True)
 
 

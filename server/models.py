@@ -1,6 +1,8 @@
 """The models that a process has loaded."""
 
+import ctypes
 import gc
+import sys
 import threading
 import time
 from collections import defaultdict
@@ -30,6 +32,8 @@ from server.settings import Settings
 COMMAND_BATCH_SCALE = 4
 """A command gives its memory back when it ends, so it can take more than a server should."""
 IDLE_SECONDS = 30 * 60
+_BYTES_A_WEIGHT = 4
+"""Of a loaded model, with its graphs' working memory."""
 
 T = TypeVar("T")
 
@@ -89,15 +93,27 @@ class Models:
             for key, (_, used) in list(self._loaded.items())
             if time.monotonic() - used >= idle_seconds or (isinstance(key, Path) and key not in in_service)
         ]
-        for key in unwanted:
-            self._loaded.pop(key, None)
-        if unwanted:
-            gc.collect()
+        self._let_go(unwanted)
 
     def close(self) -> None:
         for scheduler in list(self._schedulers):
             scheduler.close()
         self.read_ahead.close()
+
+    def _let_go(self, keys: Collection[Hashable]) -> None:
+        for key in keys:
+            self._loaded.pop(key, None)
+        if keys:
+            gc.collect()
+            # glibc would keep what has been freed, which for a large model is most of a gigabyte.
+            if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+                trim(0)
+
+    def _make_room(self, model: Model) -> None:
+        """For one more tuned model of its size, by unloading those that were used longest ago."""
+        others = (self._settings.tuned_mb << 20) // (_BYTES_A_WEIGHT * model.manifest.matrix_weights) - 1
+        tuned = [(used, key) for key, (_, used) in list(self._loaded.items()) if isinstance(key, Path)]
+        self._let_go([key for _, key in sorted(tuned, reverse=True)[max(others, 0) :]])
 
     def _load_base(self, pair: Pair) -> Fusion:
         model = self.base(pair)
@@ -108,6 +124,7 @@ class Models:
 
     def _load_tuned(self, pair: Pair, folder: Path) -> Fusion:
         base, model = self.fusion(pair), self.base(pair)
+        self._make_room(model)
         scheduler = model.tuned(folder)
         self._schedulers.add(scheduler)
         refitted = self.choices.gate == FusionSettings.gate and (folder / GATE_FILE).exists()

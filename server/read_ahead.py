@@ -7,7 +7,9 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from weakref import ref
 
+from lang.codes import Pair
 from nmt.fusion.examples import CACHED_TOKENS, Example, by_sentence
 from nmt.fusion.fusion import Fusion
 
@@ -30,7 +32,7 @@ class ReadAhead:
         with self._lock:
             started, job = self._latest.get(memory, (0, None))
             if job is None or (job.done() and time.monotonic() > started + _AGAIN_AFTER_SECONDS):
-                job = self._thread.submit(_read, fusion, newest)
+                job = self._thread.submit(_read, ref(fusion), fusion.translator.dialect.pair, newest)
                 self._latest[memory] = time.monotonic(), job
             return job
 
@@ -38,10 +40,11 @@ class ReadAhead:
         self._thread.shutdown(cancel_futures=True)
 
 
-def _read(fusion: Fusion, newest: Newest) -> None:
-    pair = fusion.translator.dialect.pair
+def _read(loaded: ref[Fusion], pair: Pair, newest: Newest) -> None:
+    """It does not keep a model that has been unloaded."""
     examples = [part for entry in newest(ENTRIES) for part in by_sentence(Example(*entry), pair)]
     for start in range(0, len(examples), _AT_ONCE):
         # It never pushes out what translators are using.
-        if fusion.reader.cached_tokens < 0.95 * CACHED_TOKENS:
+        if (fusion := loaded()) and fusion.reader.cached_tokens < 0.95 * CACHED_TOKENS:
             fusion.reader.read(examples[start : start + _AT_ONCE], urgent=False)
+        del fusion

@@ -7,6 +7,8 @@ from typing import Self
 
 import platformdirs
 
+from tmx.errors import InputError
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -17,6 +19,8 @@ class Settings:
     model: str | None = None
     """Serves every pair, instead of their defaults."""
     device: str = "auto"
+    tuned_mb: int = 1500
+    """The memory that loaded tuned models may take together."""
 
     @property
     def tuned_models(self) -> Path:
@@ -35,4 +39,12 @@ class Settings:
             database_url=os.environ.get("TASHIH_DATABASE_URL") or None,
             model=os.environ.get("TASHIH_MODEL") or None,
             device=os.environ.get("TASHIH_DEVICE", "").lower() or "auto",
+            tuned_mb=_megabytes("TASHIH_TUNED_MB") or cls.tuned_mb,
         )
+
+
+def _megabytes(variable: str) -> int:
+    text = os.environ.get(variable) or "0"
+    if not text.isdecimal():
+        raise InputError(f"{variable} is a number of megabytes, such as 4000, and not {text!r}")
+    return int(text)

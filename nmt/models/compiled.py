@@ -45,6 +45,12 @@ class Manifest:
     def read(cls, folder: Path) -> Self:
         return cls(**json.loads((folder / MANIFEST_FILE).read_bytes()))
 
+    @property
+    def matrix_weights(self) -> int:
+        """About how many the layers of both sides have."""
+        layers, heads, head_size = self.shape
+        return 28 * layers * (heads * head_size) ** 2
+
     def write(self, folder: Path) -> None:
         (folder / MANIFEST_FILE).write_text(json.dumps(asdict(self)))
 

@@ -5,7 +5,7 @@ changed between releases and have silently broken translators.
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -34,7 +34,7 @@ def read_config(checkpoint: Path) -> dict[str, Any]:
 
 
 def load_steps(checkpoint: Path, adapter: Path | None = None) -> tuple[EncoderStep, DecoderStep]:
-    steps = build_steps(read_config(checkpoint), read_weights(checkpoint))
+    steps = build_steps(read_config(checkpoint), _Floats(checkpoint))
     if adapter:
         merge(*steps, _read(adapter))
     return steps
@@ -55,7 +55,25 @@ def in_torch(steps: tuple[EncoderStep, DecoderStep], device: str) -> TorchNetwor
 
 
 def read_weights(checkpoint: Path) -> dict[str, Tensor]:
-    return {name: tensor.float() for file in weight_files(checkpoint) for name, tensor in _read(file).items()}
+    return dict(_Floats(checkpoint))
+
+
+class _Floats(Mapping[str, Tensor]):
+    """Widens each tensor as it is asked for. The steps copy most, and need not hold all twice."""
+
+    def __init__(self, checkpoint: Path) -> None:
+        self._stored = {
+            name: tensor for file in weight_files(checkpoint) for name, tensor in _read(file).items()
+        }
+
+    def __getitem__(self, name: str) -> Tensor:
+        return self._stored[name].float()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._stored)
+
+    def __len__(self) -> int:
+        return len(self._stored)
 
 
 def _read(file: Path) -> dict[str, Tensor]:

@@ -31,9 +31,8 @@ def estimate(
     manifest: Manifest, trained_tokens: int, translated_tokens: int, cores: int, processes: int, on_gpu: bool
 ) -> Estimate:
     """Tokens are of both sides, and the trained ones count once for each epoch."""
-    layers, heads, head_size = manifest.shape
-    width = heads * head_size
-    matrices, table = 28 * layers * width**2, len(manifest.target_pieces) * width
+    _, heads, head_size = manifest.shape
+    matrices, table = manifest.matrix_weights, len(manifest.target_pieces) * heads * head_size
     # Each token passes one side's matrices, forwards and backwards; target tokens pass the table too.
     flops = (2 * matrices + 1.2 * table) * (trained_tokens + _SEARCH_COST * translated_tokens / 4)
     core = _flops_of_a_core()

@@ -6,6 +6,7 @@ import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 
 import psutil
 import pytest
@@ -91,6 +92,10 @@ def test_two_retrainings_in_a_row_reach_a_running_server_and_can_be_undone(sqlit
         assert loaded()
         models.unload([tuned.tuning.folder], idle_seconds=0)
         assert not loaded()
+    with closing(Models(replace(sqlite.settings, tuned_mb=200), T5)) as room_for_one:
+        first, second = (sqlite.settings.tuned_models / v.folder for v in versions_of(sqlite.store, MEMORY))
+        loaded = weakref.ref(room_for_one.fusion(MEMORY.pair, first))
+        assert loaded() and room_for_one.fusion(MEMORY.pair, second) and not loaded()
 
     assert run("memory", "forget", "--import", "1", "--yes", "--json")["retired"] == [1, 2]
     assert served() == T5
