@@ -1,7 +1,6 @@
 """Retraining as an admin meets it, through the command and the server, with t5-small."""
 
 import json
-import random
 import statistics
 import time
 from collections import Counter, defaultdict
@@ -27,13 +26,6 @@ def retrain() -> None:
     print("   ", {key: value for key, value in job["report"].items() if key != "set_aside"}, flush=True)
 
 
-def twice(pairs: Pairs, later: Pairs) -> None:
-    """The time of a run, and a second one after half as many more."""
-    once(pairs, later)
-    learn(later[: len(pairs) // 2])
-    retrain()
-
-
 def once(pairs: Pairs, _later: Pairs) -> None:
     learn(pairs)
     retrain()
@@ -49,7 +41,9 @@ def misaligned(pairs: Pairs, later: Pairs) -> None:
 
 def light_edits(pairs: Pairs, later: Pairs) -> None:
     """Simulated: the model's output, with each word replaced that the references keep replacing alike."""
-    shown = _outputs(pairs)
+    with serving() as server:
+        outputs = [one["text"] for one in server.translate(*(source for source, _ in pairs))["segments"]]
+    shown = list(map(str.split, outputs))
     written = Counter(word for words in shown for word in words)
     replaced = Counter(
         (old[change.src_pos], new[change.dest_pos])
@@ -58,31 +52,9 @@ def light_edits(pairs: Pairs, later: Pairs) -> None:
         if change.tag == "replace"
     )
     habits = {old: new for (old, new), count in replaced.items() if count > max(1, written[old] / 3)}
-    _retrain_on_edits(pairs, shown, [[habits.get(word, word) for word in words] for words in shown])
-
-
-def random_edits(pairs: Pairs, later: Pairs) -> None:
-    """Simulated: its output, with a random third of its short differences from the reference mended."""
-    shown, draw, edited = _outputs(pairs), random.Random(0), []
-    for old, (_, reference) in zip(shown, pairs, strict=True):
-        new = reference.split()
-        edited.append([])
-        for kind, start, end, new_start, new_end in Levenshtein.opcodes(old, new):
-            mended = kind == "replace" and end - start <= 3 and draw.random() < 1 / 3
-            edited[-1] += new[new_start:new_end] if mended else old[start:end]
-    _retrain_on_edits(pairs, shown, edited)
-
-
-def _outputs(pairs: Pairs) -> list[list[str]]:
-    with serving() as server:
-        return [one["text"].split() for one in server.translate(*(source for source, _ in pairs))["segments"]]
-
-
-def _retrain_on_edits(pairs: Pairs, shown: Sequence[list[str]], edited: Sequence[list[str]]) -> None:
-    before, after = (list(map(" ".join, side)) for side in (shown, edited))
-    print(f"TER of the edits: {sum(map(count_edits, before, after), TerCounts(0, 0)).rate:.1f}")
-    learn(zip((source for source, _ in pairs), after, strict=True))
-    retrain()
+    edited = [" ".join(habits.get(word, word) for word in words) for words in shown]
+    print(f"TER of the edits: {sum(map(count_edits, outputs, edited), TerCounts(0, 0)).rate:.1f}")
+    once(list(zip((source for source, _ in pairs), edited, strict=True)), later)
 
 
 def wait(pairs: Pairs, later: Pairs) -> None:
@@ -132,9 +104,7 @@ def _follow(server: Server) -> Iterator[dict[str, object]]:
         job = server.get(f"jobs/{job['id']}")
 
 
-TRIALS = {
-    trial.__name__: trial for trial in (once, twice, misaligned, light_edits, random_edits, wait, kills)
-}
+TRIALS = {trial.__name__: trial for trial in (once, misaligned, light_edits, wait, kills)}
 
 
 def main() -> None:

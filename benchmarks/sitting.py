@@ -15,12 +15,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import psutil
 from sqlalchemy import select
 
 from benchmarks.data import arguments, read_rows
 from benchmarks.fusion import STREAMS
-from benchmarks.interfaces import serving
 from benchmarks.peer import Peer, best_for_segments, convert, timed
+from benchmarks.serving import serving
 from lang.codes import Pair
 from nmt.models.checkpoint import Checkpoint
 from plugins.omegat.build import HEADLESS, compile_java
@@ -55,11 +56,17 @@ def paper_of(workspace: Workspace, data: Path, stream: str, history: int, count:
     return {"name": stream, "sources": sources, "targets": [row["target"] for row in rows[history:][:count]]}
 
 
-def replayed(workspace: Workspace, folder: Path, papers: Sequence[dict[str, Any]], pace: float) -> list[Wait]:
+def replayed(
+    workspace: Workspace, folder: Path, papers: Sequence[dict[str, Any]], pace: float, warm: bool
+) -> list[Wait]:
     plan = {"home": str(workspace.settings.home), "seconds": pace, "papers": papers}
     (folder / "plan.json").write_text(json.dumps(plan))
     compile_java([HEADLESS], folder, [JAR])
-    with serving():
+    with serving() as server:
+        for paper in papers if warm else ():
+            server.translate(paper["sources"][-1], memory=paper["name"])
+        while warm and psutil.Process(server.process.pid).cpu_percent(interval=1) > 10:
+            pass
         command = ["java", "-cp", f"{JAR}:{folder}", "tashih.headless.Replay", folder]
         lines = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.splitlines()
     with workspace.store.reading() as connection:
@@ -91,6 +98,7 @@ def main() -> None:
     parser.add_argument("--history", type=int, default=500, help="segments in each memory beforehand")
     parser.add_argument("--segments", type=int, default=11, help="of each stream")
     parser.add_argument("--seconds", type=float, default=3, help="spent on a segment")
+    parser.add_argument("--cold", action="store_true", help="begin before the server has read the memories")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -100,7 +108,7 @@ def main() -> None:
             papers = [
                 paper_of(workspace, options.data, s, options.history, options.segments) for s in STREAMS
             ]
-            waits = replayed(workspace, folder, papers, options.seconds)
+            waits = replayed(workspace, folder, papers, options.seconds, not options.cold)
         theirs = peer_seconds(folder, [Segment.parse(wait.source).text for wait in waits])
     groups = {
         "all": lambda wait: True,

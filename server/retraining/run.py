@@ -263,6 +263,8 @@ class _Run:
 
     def _make_gentler(self) -> None:
         """It has learned something, but rewords much else. Light post-edits count all rewording as error."""
+        # Compiling it again needs the memory.
+        self._models.unload(idle_seconds=0)
         halve_change(self._folder, self._old.tuning.folder if self._old.tuning else None)
         self.report["settings"]["strength"] /= 2
         self.report["gate"] = None

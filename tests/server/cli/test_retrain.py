@@ -95,7 +95,9 @@ def test_two_retrainings_in_a_row_reach_a_running_server_and_can_be_undone(sqlit
     with closing(Models(replace(sqlite.settings, tuned_mb=200), T5)) as room_for_one:
         first, second = (sqlite.settings.tuned_models / v.folder for v in versions_of(sqlite.store, MEMORY))
         loaded = weakref.ref(room_for_one.fusion(MEMORY.pair, first))
-        assert loaded() and room_for_one.fusion(MEMORY.pair, second) and not loaded()
+        assert loaded()
+        room_for_one.fusion(MEMORY.pair, second)
+        assert not loaded()
 
     assert run("memory", "forget", "--import", "1", "--yes", "--json")["retired"] == [1, 2]
     assert served() == T5
