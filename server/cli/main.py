@@ -29,6 +29,9 @@ COMMANDS = (
     "serve",
     "worker",
     "token",
+    "user",
+    "backup",
+    "corpus",
     "omegat",
 )
 

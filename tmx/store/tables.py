@@ -25,7 +25,7 @@ from sqlalchemy import (
 
 from tmx.store.entry import in_utc
 
-SCHEMA_REVISION = "0004"
+SCHEMA_REVISION = "0007"
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 

@@ -1,0 +1,1 @@
+"""The pages: the editor, the dashboard, and the memories."""
