@@ -3,13 +3,13 @@
 import io
 import os
 import sys
-from importlib import import_module
 from typing import NoReturn
 
 import click
 
 from lang.codes import LanguageError
 from nmt.errors import ModelError
+from server.cli.lazy import LazyCommands
 from tmx.errors import InputError, StorageError
 
 COMMANDS = (
@@ -36,17 +36,7 @@ COMMANDS = (
 )
 
 
-class LazyCommands(click.Group):
-    """Imports only the subcommand that runs, since imports are most of a short command's time."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return getattr(import_module(f"server.cli.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
-
-
-@click.group(cls=LazyCommands)
+@click.group(cls=LazyCommands, modules={name: f"server.cli.{name}" for name in COMMANDS})
 @click.version_option(package_name="tashih")
 def tashih() -> None:
     """Machine translation that learns from every post-edit."""

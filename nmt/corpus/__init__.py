@@ -1,0 +1,1 @@
+"""Cleans, splits and augments a parallel corpus."""
