@@ -19,6 +19,7 @@ from server.http import (
 )
 from server.http.limits import MAX_BODY_BYTES
 from server.http.services import Services
+from server.web import app as pages
 
 
 def create_app(services: Services) -> APIFlask:
@@ -39,4 +40,5 @@ def create_app(services: Services) -> APIFlask:
     for area in (health, translate, prefetch, post_edits, memories, retraining):
         app.register_blueprint(area.blueprint, url_prefix="/api/v1")
     libretranslate.register(app)
+    pages.register(app)
     return app

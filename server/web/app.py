@@ -1,0 +1,19 @@
+"""Adds the pages to the app."""
+
+from flask import Blueprint, Flask
+
+shell = Blueprint(
+    "web", __name__, template_folder="templates", static_folder="static", static_url_path="/assets"
+)
+"""Holds every page's templates and static files."""
+
+
+@shell.app_template_filter("count")
+def count(number: float) -> str:
+    return f"{number:,.0f}"
+
+
+def register(app: Flask) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.globals["endpoints"] = app.view_functions
+    app.register_blueprint(shell)

@@ -1,0 +1,50 @@
+// What every page's scripts share: asking the server, building elements, and passing messages.
+
+/** `status` is 0 where the server could not be reached. */
+export class ApiError extends Error {
+  constructor(status, message, detail = {}) {
+    super(message);
+    Object.assign(this, { status, detail });
+  }
+}
+
+/** Sends `body` as JSON, or as it is if it is a form or a file, and gives the answer's JSON. */
+export async function api(method, url, body, options = {}) {
+  const headers = {
+    Accept: "application/json",
+    "X-CSRF-Token": document.querySelector("meta[name=csrf-token]").content,
+  };
+  if (body !== undefined && !(body instanceof FormData || body instanceof Blob)) {
+    headers["Content-Type"] = "application/json";
+    body = JSON.stringify(body);
+  }
+  let response, text;
+  try {
+    response = await fetch(url, { method, headers, body, ...options });
+    text = await response.text();
+  } catch (error) {
+    throw error.name === "AbortError" ? error : new ApiError(0, "The server cannot be reached.");
+  }
+  // A proxy's error page is not JSON.
+  const answer = response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : null;
+  if (response.ok) return answer;
+  throw new ApiError(response.status, answer?.message ?? `The server answered ${response.status}.`, answer?.detail);
+}
+
+/** Children that are strings become text, never markup. An attribute named `onclick` or the like is a listener. */
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) made.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) made.setAttribute(name, value === true ? "" : value);
+  }
+  made.append(...children.flat().filter((child) => child !== false && child != null));
+  return made;
+}
+
+/** `kind` is good, warn, bad or info. */
+export function toast(message, kind = "good") {
+  const notice = element("p", { class: `notice ${kind}` }, message);
+  document.getElementById("toasts").append(notice);
+  setTimeout(() => notice.remove(), kind === "good" ? 3000 : 8000);
+}
