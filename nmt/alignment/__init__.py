@@ -1,0 +1,1 @@
+"""Finding which words and sentences of two texts translate each other."""
