@@ -9,7 +9,10 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from server.settings import Settings
 from server.tokens import owner_token
+from server.usecases.signing_in import owner_link
+from server.workspace import Workspace
 
 
 class Server:
@@ -34,6 +37,10 @@ class Server:
         line = self.process.stdout.readline()
         assert line.startswith("Listening on http://127.0.0.1:"), self.process.stderr.read()
         self.address = urlsplit(line.split()[-1]).netloc
+
+    def sign_in_link(self):
+        with closing(Workspace(Settings.from_environment())) as workspace:
+            return owner_link(workspace.store, f"http://{self.address}")
 
     def post(self, route, headers=None, **fields):
         body = json.dumps({"source_lang": "en", "target_lang": "de", **fields})

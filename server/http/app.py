@@ -9,6 +9,7 @@ from server.http import (
     bodies,
     docs,
     errors,
+    headers,
     health,
     libretranslate,
     memories,
@@ -25,6 +26,7 @@ from server.web import app as pages
 def create_app(services: Services) -> APIFlask:
     app = APIFlask(
         __name__,
+        static_folder=None,
         title="Tashih",
         version=version("tashih"),
         spec_path=docs.SPEC_PATH,
@@ -34,7 +36,8 @@ def create_app(services: Services) -> APIFlask:
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.json = bodies.StrictJson(app)
     app.extensions["tashih"] = services
-    app.before_request(access.require_token)
+    access.register(app)
+    app.after_request(headers.confine)
     errors.register(app)
     docs.register(app)
     for area in (health, translate, prefetch, post_edits, memories, retraining):

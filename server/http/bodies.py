@@ -9,9 +9,12 @@ from flask.json.provider import DefaultJSONProvider
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from lang.codes import Pair
+from server.http.access import memory_for
 from server.http.limits import MAX_LABEL_CHARACTERS, MAX_SEGMENT_CHARACTERS, MAX_TERMS
 from server.http.services import services
 from server.usecases.translate_request import Desk
+from tmx.store.memories import Memory
+from tmx.store.rights import Right
 
 
 class StrictJson(DefaultJSONProvider):
@@ -67,13 +70,18 @@ class ForPair(Body):
 class ForMemory(ForPair):
     memory: Label | None = Field(None, description="Needed once the pair has a second.", examples=["default"])
 
+    def permitted(self, right: Right) -> Memory:
+        return memory_for(self.pair, self.memory, right)
+
 
 class ForDesk(ForMemory):
     plain: bool = Field(False, description="The base model alone: no memory is read, and nothing recorded.")
 
     @property
     def desk(self) -> Desk:
-        return services().desk(self.pair, self.memory, self.plain)
+        if self.plain:
+            return services().desk(self.pair, None, plain=True)
+        return services().desk(self.pair, self.permitted(Right.READ).name)
 
 
 class Term(Body):

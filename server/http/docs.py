@@ -1,7 +1,7 @@
 """The OpenAPI page, with Swagger UI served from here instead of a CDN."""
 
 from apiflask import APIBlueprint, APIFlask
-from flask import Response
+from flask import Response, request
 
 PAGE_PATH = "/docs"
 SPEC_PATH = "/openapi.json"
@@ -32,10 +32,10 @@ def register(app: APIFlask) -> None:
         SWAGGER_UI_STANDALONE_PRESET_JS=f"{_FILES_PATH}/swagger-ui-standalone-preset.js",
         SWAGGER_UI_CONFIG={"validatorUrl": None},
     )
-    app.after_request(_confine)
+    app.after_request(_loosen)
 
 
-def _confine(response: Response) -> Response:
-    response.headers["Content-Security-Policy"] = _POLICY
-    response.headers["X-Content-Type-Options"] = "nosniff"
+def _loosen(response: Response) -> Response:
+    if request.path == PAGE_PATH:
+        response.headers["Content-Security-Policy"] = _POLICY
     return response

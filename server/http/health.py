@@ -4,6 +4,7 @@ from apiflask import APIBlueprint
 from flask import request
 from pydantic import BaseModel, Field
 
+from server.http.access import for_anyone
 from server.http.services import services
 from server.tokens import proof_of
 
@@ -16,6 +17,7 @@ class Health(BaseModel):
 
 
 @blueprint.get("/health")
+@for_anyone
 @blueprint.output(Health)
 def health() -> Health:
     """Whether the server is up

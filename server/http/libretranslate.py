@@ -3,24 +3,22 @@
 from typing import Annotated, Any, Literal, TypeVar
 
 from apiflask import APIBlueprint, APIFlask, HTTPError
-from flask import Response, g, make_response, request
+from flask import Response, g, make_response
 from pydantic import BeforeValidator, Field, ValidationError
 
 from lang.codes import Pair, english_name, language_key
 from lang.detection import Detected, detect_language
-from server.http.access import offered_token
+from server.http.access import for_anyone, for_users, memory_for
 from server.http.bodies import Body, Label, Text
 from server.http.errors import described
 from server.http.limits import MAX_SEGMENTS
 from server.http.services import services
-from server.tokens import is_token
 from server.usecases.connectors import store_suggested, translate_html, translate_texts
 from tmx.html_text import HtmlText
+from tmx.store.rights import Right
 
 blueprint = APIBlueprint("libretranslate", __name__, enable_openapi=False)
 
-# Weblate asks for the languages without its key.
-_OPEN = {"languages", "health"}
 _STATUSES = {404: 400, 409: 400, 413: 400, 422: 400, 503: 429}
 
 B = TypeVar("B", bound=Body)
@@ -58,18 +56,6 @@ def _take_memory(_endpoint: str | None, values: dict[str, Any] | None) -> None:
     g.memory = (values or {}).pop("memory", None)
 
 
-@blueprint.before_request
-def _require_key() -> None:
-    if str(request.endpoint).rpartition(".")[2] in _OPEN:
-        return
-    fields = request.get_json(force=True) if request.is_json and request.data else {}
-    if not isinstance(fields, dict):
-        raise HTTPError(400, "The body should be a JSON object")
-    g.fields = {**request.values.to_dict(), **fields}
-    if not is_token(str(g.fields.get("api_key") or offered_token()), services().token):
-        raise HTTPError(403, "The api_key is missing or wrong. `tashih token` prints it.")
-
-
 @blueprint.errorhandler(413)
 @blueprint.errorhandler(Exception)
 def _refuse(cause: Exception) -> Response:
@@ -79,11 +65,14 @@ def _refuse(cause: Exception) -> Response:
 
 
 @blueprint.get("/health")
+@for_anyone
 def health() -> dict[str, str]:
     return {"status": "ok"}
 
 
+# Weblate asks for the languages without its key.
 @blueprint.get("/languages")
+@for_anyone
 def languages() -> list[dict[str, object]]:
     pairs = services().pairs()
     return [
@@ -93,11 +82,13 @@ def languages() -> list[dict[str, object]]:
 
 
 @blueprint.post("/detect")
+@for_users
 def detect() -> list[dict[str, object]]:
     return [detect_language(_read(Detection).q)._asdict()]
 
 
 @blueprint.post("/translate")
+@for_users
 def translate() -> dict[str, object]:
     asked = _read(Translation)
     pages = [HtmlText(text) for text in asked.q] if asked.format == "html" else None
@@ -108,9 +99,8 @@ def translate() -> dict[str, object]:
     if detected and detected.language == language_key(asked.target):
         texts = asked.q
     else:
-        desk = services().desk(
-            Pair.of(detected.language if detected else asked.source, asked.target), g.memory
-        )
+        pair = Pair.of(detected.language if detected else asked.source, asked.target)
+        desk = services().desk(pair, memory_for(pair, g.memory, Right.READ).name)
         texts = translate_html(desk, pages) if pages else translate_texts(desk, asked.q)
     answer: dict[str, list[Any]] = {"translatedText": texts}
     if detected:

@@ -3,6 +3,7 @@
 from apiflask import APIBlueprint
 from pydantic import BaseModel, Field
 
+from server.http.access import for_users
 from server.http.bodies import Body, ForDesk, Label, Terms, Text
 from server.http.errors import responses
 from server.http.limits import MAX_HELD
@@ -45,6 +46,7 @@ class Verdicts(BaseModel):
 
 
 @blueprint.post("/prepare")
+@for_users
 @blueprint.input(ForDesk, arg_name="body")
 @blueprint.output(Readiness)
 @blueprint.doc(security="token", responses=responses(400, 401, 404, 422))
@@ -59,6 +61,7 @@ def prepare(body: ForDesk) -> Readiness:
 
 
 @blueprint.post("/stale")
+@for_users
 @blueprint.input(StaleRequest, arg_name="body")
 @blueprint.output(Verdicts)
 @blueprint.doc(security="token", responses=responses(400, 401, 404, 413, 422))

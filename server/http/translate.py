@@ -3,6 +3,7 @@ from typing import Literal
 from apiflask import APIBlueprint
 from pydantic import BaseModel, Field
 
+from server.http.access import for_users
 from server.http.bodies import Body, Document, ForDesk, Place, Terms, Text
 from server.http.errors import responses
 from server.http.limits import MAX_SEGMENTS
@@ -56,6 +57,7 @@ class Translations(BaseModel):
 
 
 @blueprint.post("/translate")
+@for_users
 @blueprint.input(TranslateRequest, arg_name="body")
 @blueprint.output(Translations)
 @blueprint.doc(security="token", responses=responses(400, 401, 404, 413, 422, 503))

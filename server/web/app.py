@@ -2,6 +2,8 @@
 
 from flask import Blueprint, Flask
 
+from server.web import account
+
 shell = Blueprint(
     "web", __name__, template_folder="templates", static_folder="static", static_url_path="/assets"
 )
@@ -17,3 +19,4 @@ def register(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals["endpoints"] = app.view_functions
     app.register_blueprint(shell)
+    app.register_blueprint(account.blueprint)

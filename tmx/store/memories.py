@@ -90,15 +90,24 @@ def memory_of(row: Any) -> Memory:
     return Memory(Pair(row.source_lang, row.target_lang), row.name)
 
 
+def names_of(store: Store, pair: Pair) -> list[str]:
+    return list(dict.fromkeys([DEFAULT, *(memory.name for memory in stored_memories(store, pair))]))
+
+
 def resolve_memory(store: Store, pair: Pair, name: str | None) -> Memory:
+    memory = chosen_among(names_of(store, pair), pair, name)
+    if memory is None:
+        raise _missing(pair, _normal(name or ""))
+    return memory
+
+
+def chosen_among(names: Sequence[str], pair: Pair, name: str | None) -> Memory | None:
     """Once a pair has a second memory one must be named, so that a forgotten flag mixes nothing."""
-    names = [DEFAULT, *(memory.name for memory in stored_memories(store, pair) if memory.name != DEFAULT)]
-    if name is None and len(names) > 1:
-        raise InputError(f"{pair} has several memories ({', '.join(names)}); name one with --memory")
+    if name is None and set(names) - {DEFAULT}:
+        several = "several memories" if len(names) > 1 else "more than a default memory"
+        raise InputError(f"{pair} has {several} ({', '.join(names)}); name one with --memory")
     name = DEFAULT if name is None else _normal(name)
-    if name not in names:
-        raise _missing(pair, name)
-    return Memory(pair, name)
+    return Memory(pair, name) if name in names else None
 
 
 def create_memory(store: Store, pair: Pair, name: str, references: Sequence[str] = ()) -> Memory:
