@@ -153,7 +153,7 @@ def _print_rows(headings: Sequence[str], rows: Sequence[Sequence[object]], text_
 
 
 def _as_data(result: Added) -> dict[str, object]:
-    skipped = {"known": result.known, "still_deprecated": result.still_deprecated}
+    skipped = {"known": result.known, "still_deprecated": len(result.still_deprecated)}
     return {
         "file": click.format_filename(result.path),
         "added": result.added,
@@ -168,7 +168,7 @@ def _as_sentence(result: Added) -> str:
         sentence += f", {result.deprecated:,} of them deprecated"
     reasons = {
         "already known": result.known,
-        "deprecated earlier": result.still_deprecated,
+        "deprecated earlier": len(result.still_deprecated),
         "without both languages": result.skipped[Skipped.INCOMPLETE],
         f"of over {LONGEST_TERM} characters": result.skipped[Skipped.TOO_LONG],
     }

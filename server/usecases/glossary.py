@@ -1,12 +1,13 @@
 """Adding to a memory's glossary, listing it, removing from it, and suggesting terms for it."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from lang.codes import Pair
+from lang.folding import fold_case
 from lang.terms import Term, first_of_each, term_key
 from server.workspace import Workspace
 from tmx.errors import InputError, NotFound
@@ -14,7 +15,7 @@ from tmx.exchange.languages import Languages, fits, key_if_known
 from tmx.glossary.concepts import Status, clean
 from tmx.glossary.corrections import Correction, Edit, recurring_corrections
 from tmx.glossary.reading import Listed, Skipped, languages_in, read_glossary
-from tmx.store.glossary import add_terms, changing_glossary, remove_terms, stored_terms
+from tmx.store.glossary import StoredTerm, add_terms, changing_glossary, replace_terms, stored_terms
 from tmx.store.glossary_edits import latest_edits_of_mt
 from tmx.store.memories import Memory, readable_from, resolve_memory, stored_memories
 
@@ -34,7 +35,7 @@ class Added:
     deprecated: int = 0
     """Among those added."""
     known: int = 0
-    still_deprecated: int = 0
+    still_deprecated: list[Listed] = field(default_factory=list)
 
 
 class Shown(NamedTuple):
@@ -57,15 +58,19 @@ def add_glossaries(
         glossary = glossary_of(workspace, memory)
         rows: list[tuple[Term, str]] = []
         for result, (listed, _) in zip(results, files, strict=True):
-            rows[:0] = [(term, result.path.name) for term in _merge(glossary, listed, result)]
+            rows[:0] = [(term, result.path.name) for term in merge(glossary, listed, result)]
         add_terms(store, memory, rows)
     return results
 
 
 def glossary_of(workspace: Workspace, memory: Memory) -> Glossary:
     """Without its references'."""
+    return glossary_from(stored_terms(workspace.store, memory), memory)
+
+
+def glossary_from(rows: Iterable[StoredTerm], memory: Memory) -> Glossary:
     by_source: dict[str, list[Term]] = {}
-    for row in stored_terms(workspace.store, memory):
+    for row in rows:
         by_source.setdefault(term_key(row.term.source, memory.pair.source), []).append(row.term)
     return {key: first_of_each(terms) for key, terms in by_source.items()}
 
@@ -79,6 +84,13 @@ def list_glossary(workspace: Workspace, memory: Memory) -> list[Shown]:
         status = "deprecated" if term.deprecated else "preferred" if is_first else "admitted"
         own.setdefault(term.target.casefold(), Shown(term.source, term.target, status, file))
     return [one for key in sorted(shown) for one in shown[key].values()]
+
+
+def search_glossary(workspace: Workspace, memory: Memory, phrase: str) -> list[Shown]:
+    """Those that have the phrase in their source or target, whatever its case."""
+    wanted = fold_case(clean(phrase))
+    listed = list_glossary(workspace, memory)
+    return [one for one in listed if not wanted or wanted in fold_case(f"{one.source}\n{one.target}")]
 
 
 def remove_from_glossary(
@@ -100,7 +112,7 @@ def remove_from_glossary(
         if missing or not doomed:
             conditions = [*missing[:1], target and f"translated as {target!r}", file and f"from {file}"]
             raise NotFound(" ".join([f"the glossary of {memory} has no term", *filter(None, conditions)]))
-        remove_terms(store, memory, [row.id for _, row in doomed])
+        replace_terms(store, memory, [row.id for _, row in doomed])
     return len({(key, row.term.target.casefold()) for key, row in doomed})
 
 
@@ -118,7 +130,7 @@ def suggest_terms(workspace: Workspace, memory: Memory, least: int) -> list[Corr
     ]
 
 
-def _merge(glossary: Glossary, listed: Sequence[Listed], result: Added) -> list[Term]:
+def merge(glossary: Glossary, listed: Sequence[Listed], result: Added) -> list[Term]:
     """Update the glossary and the counts, and give the terms to store."""
     by_source: dict[str, list[Listed]] = {}
     for one in listed:
@@ -132,7 +144,7 @@ def _merge(glossary: Glossary, listed: Sequence[Listed], result: Added) -> list[
             old = before.get(target.casefold())
             # A list that knows nothing of statuses does not bring a deprecated term back.
             if status is Status.UNSTATED and old and old.deprecated and target.casefold() not in barred:
-                result.still_deprecated += 1
+                result.still_deprecated.append(Listed(source, target, status))
             else:
                 terms.append(Term(source, target, target.casefold() in barred))
         said = list(first_of_each(terms).values())

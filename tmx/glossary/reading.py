@@ -64,6 +64,20 @@ def read_glossary(path: Path, languages: Languages) -> tuple[list[Listed], Count
     return listed, skipped
 
 
+def checked_term(typed: Listed) -> Listed:
+    """Cleaned as a file's terms are. What a file would have skipped is an error."""
+    source, target = clean(typed.source), clean(typed.target)
+    if not (_is_term(source) and _is_term(target)):
+        raise InputError("a term and its translation must each have a letter or a digit")
+    if max(len(source), len(target)) > LONGEST_TERM:
+        raise InputError(f"a term and its translation may each have {LONGEST_TERM} characters")
+    return Listed(source, target, typed.status)
+
+
+def _is_term(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
 def _concepts(path: Path) -> Iterator[Concept]:
     ending = path.suffix.lower()
     if not path.stat().st_size:
@@ -81,7 +95,7 @@ def _concepts(path: Path) -> Iterator[Concept]:
 
 def _on_side(concept: Concept, side: str, language: str) -> Concept:
     terms = (term for term in concept if term.side == side or fits(term.side, language))
-    return [term._replace(text=clean(term.text)) for term in terms if any(map(str.isalnum, term.text))]
+    return [term._replace(text=clean(term.text)) for term in terms if _is_term(term.text)]
 
 
 def _in_region(terms: Concept, wanted: str) -> Concept:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tmx.documents.document import Suggestion
 from tmx.segment import Segment
 
-_UNDATED = datetime.min.replace(tzinfo=UTC)
+UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
 class Effort(NamedTuple):
@@ -40,6 +40,8 @@ class Entry:
     edited_at: datetime | None = None
     properties: dict[str, Any] | None = None
     """What else a TMX unit held: see `tmx.exchange.tmx_properties`."""
+    correction: bool = False
+    """Made in the memory itself. It replaces all that is dated before it, at any place, and is no effort."""
 
 
 class Skip(StrEnum):
@@ -69,7 +71,7 @@ def source_key(source: Segment) -> int:
 
 def standing(reviewed: bool, edited_at: datetime | None) -> tuple[bool, datetime]:
     """The higher is the current translation. Of two that are level, the one stored later is."""
-    return reviewed, edited_at or _UNDATED
+    return reviewed, edited_at or UNDATED
 
 
 def in_utc(moment: datetime) -> datetime:

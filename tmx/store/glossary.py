@@ -40,6 +40,7 @@ terms = Table(
     Column("source", AnyText, nullable=False),
     Column("target", AnyText, nullable=False),
     Column("deprecated", Boolean, nullable=False),
+    # Empty for a term that was typed.
     Column("file_name", AnyText, nullable=False),
     # Nobody sees the row until the glossary's revision has reached this.
     Column("revision", BigInteger, nullable=False),
@@ -111,12 +112,19 @@ def add_terms(store: Store, memory: Memory, added: Sequence[tuple[Term, str]]) -
         store.give_way()
 
 
-def remove_terms(store: Store, memory: Memory, ids: Iterable[int]) -> None:
-    """Only inside `changing_glossary`."""
+def replace_terms(
+    store: Store, memory: Memory, ids: Iterable[int], first: Sequence[Term] = (), last: Sequence[Term] = ()
+) -> None:
+    """Remove rows, and put a few typed terms before or after all others. Only inside `changing_glossary`."""
     with store.writing() as connection:
         for some in chunks(ids):
             connection.execute(delete(terms).where(terms.c.id.in_(some)))
-        _publish(connection, id_for_writing(connection, memory))
+        memory_id = id_for_writing(connection, memory)
+        _publish(connection, memory_id)
+        for typed, revision in ((first, _revision(connection, memory_id)), (last, 0)):
+            if typed:
+                added = insert(terms).values(memory_id=memory_id, revision=revision, file_name="")
+                connection.execute(added, [term._asdict() for term in typed])
 
 
 def _revision(connection: Connection, memory_id: int) -> int:

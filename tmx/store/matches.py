@@ -1,19 +1,29 @@
 """The current translation of a source, derived from the log."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Connection, Row, bindparam, select
 
 from tmx.segment import Segment
 from tmx.store.database import Store, chunks
-from tmx.store.entry import Entry, source_key
+from tmx.store.entry import UNDATED, Entry, source_key
 from tmx.store.memories import Memory, readable_from
 from tmx.store.rows import entry_of
 from tmx.store.tables import entries, teaching_entries
 
 CURRENT_LAST = (entries.c.reviewed, entries.c.edited_at.nulls_first(), entries.c.id)
 """`tmx.store.entry.standing`, as an order of rows."""
+
+_TRANSLATIONS = (
+    select(*entries.c["id", "source_key", "document", "place", "edited_at", "correction"])
+    .select_from(teaching_entries)
+    .where(entries.c.memory_id == bindparam("memory"))
+    .where(entries.c.source_key.in_(bindparam("keys", expanding=True)))
+    .order_by(*CURRENT_LAST)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,25 +42,23 @@ def exact_matches(store: Store, memory: Memory, lookups: Sequence[Lookup]) -> li
     return [found.get(lookup) for lookup in lookups]
 
 
+def current_by_key(connection: Connection, memory_id: int, keys: Iterable[int]) -> dict[int, int]:
+    """The id of each source's current translation, where no place is asked for."""
+    return {row.source_key: row.id for row in _translations(connection, memory_id, keys)}
+
+
 def _matches_in(store: Store, memory_id: int, lookups: Sequence[Lookup]) -> list[Entry | None]:
     """The same place in the same document wins, then a reviewed entry, then the latest by its own date."""
     keys = [source_key(lookup.source) for lookup in lookups]
-    candidates = (
-        select(entries.c.id, entries.c.source_key, entries.c.document, entries.c.place)
-        .select_from(teaching_entries)
-        .where(entries.c.memory_id == memory_id)
-        .order_by(*CURRENT_LAST)
-    )
-    anywhere: dict[int, int] = {}
-    in_place: dict[tuple[int, str, str], int] = {}
     with store.reading() as connection:
-        for chunk in chunks(set(keys)):
-            for entry_id, key, document, place in connection.execute(
-                candidates.where(entries.c.source_key.in_(chunk))
-            ):
-                anywhere[key] = entry_id
-                if place:
-                    in_place[key, document, place] = entry_id
+        rows = list(_translations(connection, memory_id, keys))
+        corrected = {row.source_key: _when(row) for row in rows if row.correction}
+        anywhere = {row.source_key: row.id for row in rows}
+        in_place = {
+            (row.source_key, row.document, row.place): row.id
+            for row in rows
+            if row.place and (row.source_key not in corrected or _when(row) > corrected[row.source_key])
+        }
         winners = [
             in_place.get((key, lookup.document, lookup.place)) or anywhere.get(key)
             for key, lookup in zip(keys, lookups, strict=True)
@@ -61,3 +69,13 @@ def _matches_in(store: Store, memory_id: int, lookups: Sequence[Lookup]) -> list
             for row in connection.execute(select(entries).where(entries.c.id.in_(chunk))).mappings()
         }
     return [found.get(winner) for winner in winners]
+
+
+def _translations(connection: Connection, memory_id: int, keys: Iterable[int]) -> Iterator[Row[Any]]:
+    """Each source's current one comes after its others."""
+    for chunk in chunks(set(keys)):
+        yield from connection.execute(_TRANSLATIONS, {"memory": memory_id, "keys": chunk})
+
+
+def _when(row: Row[Any]) -> tuple[datetime, int]:
+    return row.edited_at or UNDATED, row.id

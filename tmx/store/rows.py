@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import RowMapping
 
 from tmx.documents.document import Suggestion
-from tmx.fuzzy.features import search_columns
+from tmx.fuzzy.features import comparable, search_columns
 from tmx.segment import Segment, Tag, TagKind
 from tmx.store.entry import Effort, Entry, source_key
 
@@ -77,6 +77,8 @@ def entry_columns(entry: Entry) -> dict[str, Any]:
         "reviewed": entry.reviewed,
         "edited_at": entry.edited_at,
         "properties": entry.properties,
+        "correction": entry.correction,
+        "search_target": comparable(entry.target.text).encode(errors="replace"),
         **search_columns(entry, key),
         **start_columns(entry.start),
         **effort_columns(entry.effort),
@@ -98,4 +100,5 @@ def entry_of(row: RowMapping) -> Entry:
         reviewed=row["reviewed"],
         edited_at=row["edited_at"],
         properties=row["properties"],
+        correction=row["correction"],
     )

@@ -20,12 +20,13 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    false,
     true,
 )
 
 from tmx.store.entry import in_utc
 
-SCHEMA_REVISION = "0007"
+SCHEMA_REVISION = "0008"
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -146,7 +147,11 @@ entries = Table(
     Column("start", AnyText),
     Column("start_codes", Json),
     Column("properties", Json),
+    Column("correction", Boolean, nullable=False, server_default=false()),
+    # The folded target in UTF-8, as `search_record` ends with the folded source.
+    Column("search_target", LargeBinary),
     Index(None, "memory_id", "source_key"),
+    Index(None, "memory_id", "id"),
     sqlite_autoincrement=True,
 )
 _sent = entries.c.edit_id.is_not(None)

@@ -1,0 +1,55 @@
+"""Searching a memory for a phrase, and finding where it stands in each text."""
+
+import re
+import unicodedata
+
+from lang.folding import fold_case
+from lang.rewriting import Span
+from server.workspace import Workspace
+from tmx.errors import InputError
+from tmx.store.browsing import Page, Search, browse
+from tmx.store.memories import Memory, readable_from
+
+_JOINING_JAMO = re.compile("[\u1160-\u11ff]")
+
+
+def concordance(workspace: Workspace, memory: Memory, search: Search, most: int) -> Page:
+    """The memory's own entries come first, then those of its references."""
+    if not search.phrase.strip():
+        raise InputError("give a word or a phrase to search for")
+    return browse(workspace.store, readable_from(workspace.store, memory), search, most, None)
+
+
+def own_entries(workspace: Workspace, memory: Memory, search: Search, most: int, before: int | None) -> Page:
+    return browse(workspace.store, readable_from(workspace.store, memory)[:1], search, most, before)
+
+
+def hits(text: str, folded_phrase: str) -> list[Span]:
+    """In the text as it is, where a letter may be longer or shorter than its folded form."""
+    if not folded_phrase:
+        return []
+    folded: list[str] = []
+    origins: list[Span] = []
+    for start, end in _letters(text):
+        letter = fold_case(text[start:end])
+        if letter[0].isspace():
+            letter = letter[1:] if folded and folded[-1] == " " else " " + letter[1:]
+        folded += letter
+        origins += [(start, end)] * len(letter)
+    spans: list[Span] = []
+    for found in re.finditer(re.escape(folded_phrase), "".join(folded)):
+        start, end = origins[found.start()][0], origins[found.end() - 1][1]
+        if spans and start < spans[-1][1]:  # Both halves of a letter that folds to two, such as `ß`.
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return spans
+
+
+def _letters(text: str) -> list[Span]:
+    """Each with the marks that belong to it."""
+    starts = [
+        index
+        for index, character in enumerate(text)
+        if not (index and (unicodedata.category(character)[0] == "M" or _JOINING_JAMO.match(character)))
+    ]
+    return list(zip(starts, [*starts[1:], len(text)], strict=False))
