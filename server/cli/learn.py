@@ -29,6 +29,7 @@ _REASONS = {
     Skip.OTHER_LANGUAGES: "in other languages",
     Skip.WRONG_LANGUAGE: "set aside as in the wrong language",
     Skip.NOTHING_TO_MEASURE: "without a starting text",
+    Skip.SYNTHETIC: "marked as synthetic",
 }
 _LISTED = 20
 _LISTED_CHARACTERS = 60

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,6 +11,7 @@ from tmx.errors import InputError
 from tmx.exchange.controls import CONTROLS
 from tmx.exchange.delimited import DelimitedFile, QuotingSign, is_spreadsheet, quoting_sign
 from tmx.exchange.languages import Languages
+from tmx.exchange.synthetic import SYNTHETIC, is_mark
 from tmx.segment import Segment
 from tmx.store.entry import Entry, Skip, folded
 
@@ -29,6 +30,7 @@ class TableFile:
         if header is None:
             raise InputError(f"{path}: no header row with the columns source and target")
         self._header = self._file.settled(header)
+        self.names, self.sides = [name.lower() for name in header.names], header.needed
         self.size = self.dropped_characters = 0
         for _line, cells in self._file.rows(self._header):
             self.size += 1
@@ -38,16 +40,23 @@ class TableFile:
         return (verdict for _, verdict in self.with_places())
 
     def with_places(self) -> Iterator[tuple[str, Entry | Skip]]:
-        columns = self._columns(self._header.names)
-        for line, cells in self._file.rows(self._header):
-            if self.dropped_characters:
-                cells = [CONTROLS.sub("", cell) for cell in cells]
-            cells += [""] * (self._header.width - len(cells))
+        columns, marks = self._columns(self.names), _named(self.names, {SYNTHETIC})
+        for line, cells in self.rows():
+            if marks and is_mark(cells[marks[0]]):
+                yield f"line {line}", Skip.SYNTHETIC
+                continue
             source, target = Segment.parse(cells[columns[0]]), Segment.parse(cells[columns[1]])
             mt = cells[columns[2]] if len(columns) > 2 else ""
             start = Suggestion(Segment.parse(mt), "mt") if mt.strip() else None
             has_text = folded(source) and folded(target)
             yield f"line {line}", Entry(source, target, *self._languages, start) if has_text else Skip.EMPTY
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each with its line, and a cell for each of the `names`."""
+        for line, cells in self._file.rows(self._header):
+            if self.dropped_characters:
+                cells = [CONTROLS.sub("", cell) for cell in cells]
+            yield line, cells + [""] * (self._header.width - len(cells))
 
     def _columns(self, header: Sequence[str]) -> list[int]:
         """Of the source, the target and perhaps the mt. Empty if the row is no header."""
@@ -65,27 +74,35 @@ class TableFile:
 
 
 def write_tsv(stream: BinaryIO, entries: Callable[[], Iterator[Entry]]) -> int:
+    def rows() -> Iterator[Sequence[str]]:
+        return ((str(e.source), str(e.target), str(e.start.target) if e.start else "") for e in entries())
+
+    return write_table(stream, ("source", "target", "mt"), rows)
+
+
+def write_table(stream: BinaryIO, names: Sequence[str], rows: Callable[[], Iterable[Sequence[str]]]) -> int:
     """Unquoted, as corpus tools expect, or all quoted if some cell needs it. Gives the row count."""
-    count = _write_rows(stream, entries(), quoted=False)
+    count = _write_rows(stream, names, rows(), quoted=False)
     if count is None:
         stream.seek(0)
         stream.truncate()
-        count = _write_rows(stream, entries(), quoted=True)
+        count = _write_rows(stream, names, rows(), quoted=True)
     return count or 0
 
 
-def _write_rows(stream: BinaryIO, entries: Iterator[Entry], quoted: bool) -> int | None:
+def _write_rows(
+    stream: BinaryIO, names: Sequence[str], rows: Iterable[Sequence[str]], quoted: bool
+) -> int | None:
     """None where the rows would not be read back as they are."""
 
     def write(*cells: str) -> None:
         written = ('"' + cell.replace('"', '""') + '"' for cell in cells) if quoted else cells
         stream.write(("\t".join(written) + "\n").encode())
 
-    write("source", "target", "mt")
+    write(*names)
     count = 0
     signs: Counter[QuotingSign | None] = Counter()
-    for entry in entries:
-        cells = str(entry.source), str(entry.target), str(entry.start.target) if entry.start else ""
+    for cells in rows:
         if not quoted and _BREAK.search("".join(cells)):
             return None
         signs.update(map(quoting_sign, cells))

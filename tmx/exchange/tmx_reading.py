@@ -10,6 +10,7 @@ from lang.codes import Pair, language_key, regional_key
 from tmx.errors import InputError
 from tmx.exchange.controls import WithoutControls
 from tmx.exchange.languages import Languages, OtherLanguages, fits, key_if_known
+from tmx.exchange.synthetic import is_synthetic
 from tmx.exchange.tmx_markup import XML_LANG, name_of
 from tmx.exchange.tmx_properties import apply_own_properties, is_unedited_mt, last_change, read_properties
 from tmx.exchange.tmx_segments import SegmentReader
@@ -41,6 +42,10 @@ class TmxFile:
         return (verdict for _, verdict in self.with_places())
 
     def with_places(self) -> Iterator[tuple[str, Entry | Skip]]:
+        for place, verdict in self.with_synthetic():
+            yield place, Skip.SYNTHETIC if isinstance(verdict, Entry) and is_synthetic(verdict) else verdict
+
+    def with_synthetic(self) -> Iterator[tuple[str, Entry | Skip]]:
         # Not by line: old tools write a whole memory on one.
         for number, unit in enumerate(iterate_xml(self._path, ("{*}tu",), WithoutControls), 1):
             place = f"unit {number}"

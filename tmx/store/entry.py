@@ -56,6 +56,7 @@ class Skip(StrEnum):
     OTHER_LANGUAGES = "other_languages"
     WRONG_LANGUAGE = "wrong_language"
     NOTHING_TO_MEASURE = "nothing_to_measure"
+    SYNTHETIC = "synthetic"
 
 
 def folded(segment: Segment) -> str:
