@@ -7,6 +7,7 @@ from apiflask import APIFlask
 from server.http import (
     access,
     bodies,
+    concordance,
     docs,
     errors,
     headers,
@@ -16,6 +17,7 @@ from server.http import (
     post_edits,
     prefetch,
     retraining,
+    terms,
     translate,
 )
 from server.http.limits import MAX_BODY_BYTES
@@ -40,7 +42,7 @@ def create_app(services: Services) -> APIFlask:
     app.after_request(headers.confine)
     errors.register(app)
     docs.register(app)
-    for area in (health, translate, prefetch, post_edits, memories, retraining):
+    for area in (health, translate, prefetch, post_edits, memories, concordance, terms, retraining):
         app.register_blueprint(area.blueprint, url_prefix="/api/v1")
     libretranslate.register(app)
     pages.register(app)
