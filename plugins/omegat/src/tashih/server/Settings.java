@@ -40,7 +40,7 @@ public final class Settings {
         if (!scheme.matches("https?") || uri.getHost() == null || uri.getPort() > 65535) {
             throw new Trouble("An address looks like http://192.168.1.20:8642");
         } else if (!token.matches("[!-~]+")) {
-            throw new Trouble("Paste the token that \"tashih token\" prints on the server");
+            throw new Trouble("Paste a token from your account page, or what \"tashih token\" prints");
         }
         String place =
                 uri.getHost().toLowerCase(Locale.ROOT) + (uri.getPort() < 0 ? "" : ":" + uri.getPort());

@@ -25,6 +25,6 @@ public final class Trouble extends IOException {
 
     /** Whether it is this request that the server will not take, so that waiting cannot help. */
     public boolean isRefusal() {
-        return Arrays.asList(400, 404, 409, 413, 422, 500).contains(status);
+        return Arrays.asList(400, 403, 404, 409, 413, 422, 500).contains(status);
     }
 }

@@ -74,6 +74,16 @@ public class CourierTest {
     }
 
     @Test
+    public void anEditThatTheUserMayNotSendIsKeptAsideToo() throws Exception {
+        server.failureBody = "{\"message\": \"Ask an admin\", \"detail\": {}}";
+        server.failure = 403;
+        add("read only", "a");
+        assertEquals("", delivered());
+        assertEquals("Ask an admin", outbox.lastRefusal());
+        assertNull(courier.trouble());
+    }
+
+    @Test
     public void eachGoesToItsOwnMemoryAndServer() throws Exception {
         add("one", "a");
         add("two", "b");
