@@ -14,6 +14,10 @@ def is_served(home: Path) -> bool:
     return any(map(_is_alive, home.glob("servers/*.address")))
 
 
+def served_at(home: Path) -> list[str]:
+    return [file.read_text() for file in sorted(home.glob("servers/*.address")) if _is_alive(file)]
+
+
 def _is_alive(announcement: Path) -> bool:
     return not announcement.stem.isdecimal() or psutil.pid_exists(int(announcement.stem))
 

@@ -29,3 +29,8 @@ def is_token(offered: str, token: str) -> bool:
 def proof_of(token: str, address: str, challenge: str) -> str:
     """Shows that the server at `address` knows the token. Relayed to another address, it is wrong."""
     return hmac.new(token.encode(), f"tashih {address} {challenge}".encode(), "sha256").hexdigest()
+
+
+def metrics_token(token: str) -> str:
+    """For a monitor, which should be able to read no text."""
+    return hmac.new(token.encode(), b"metrics", "sha256").hexdigest()

@@ -2,9 +2,17 @@
 
 import re
 
+from server.http.app import create_app
+from server.http.services import Services
+from server.models import Models
 from tmx.store.credentials import Kind, issue
 from tmx.store.rights import set_rights
 from tmx.store.users import add_user
+
+
+def app_on(workspace, token="secret"):
+    """For tests that load no model."""
+    return create_app(Services(workspace, Models(workspace.settings, "google-t5/t5-small"), token))
 
 
 def user_with(store, name, rights=None, is_admin=False):

@@ -1,6 +1,7 @@
 import logging
 import signal
 from contextlib import ExitStack, closing, suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address
 
 import click
 
@@ -10,13 +11,14 @@ from server.announcement import announced
 from server.cli.options import gate_option, lm_option, model_option, progress_bar
 from server.http import opus_cat
 from server.http.app import create_app
-from server.http.listening import address_of, listen, local_address_of, serve_until_interrupted
+from server.http.listening import PROXY, address_of, listen, local_address_of, serve_until_interrupted
 from server.http.services import Services
 from server.jobs.worker import unloading, working
 from server.models import Models
 from server.preparation import Preparation
 from server.settings import Settings
 from server.tokens import owner_token
+from server.usecases.signing_in import owner_link
 from server.workspace import Workspace
 from tmx.errors import NotFound
 from tmx.store.memories import stored_memories
@@ -45,6 +47,15 @@ _PORT = click.IntRange(0, 65535)
 @click.option(
     "--opus-cat-memory", "opened", multiple=True, metavar="NAME", help="A memory that those may read."
 )
+@click.option(
+    "--behind-proxy",
+    "proxy",
+    type=ip_address,
+    is_flag=False,
+    flag_value="127.0.0.1",
+    metavar="[ADDRESS]",
+    help="Believe X-Forwarded-For and X-Forwarded-Proto from this address. ADDRESS is 127.0.0.1.",
+)
 @click.option("--no-worker", is_flag=True, help="Leave retraining to `tashih worker`.")
 def serve(
     host: str,
@@ -55,9 +66,10 @@ def serve(
     pair: str | None,
     opus_port: int | None,
     opened: tuple[str, ...],
+    proxy: IPv4Address | IPv6Address | None,
     no_worker: bool,
 ) -> None:
-    """Serve the HTTP API until Ctrl+C or SIGTERM."""
+    """Serve the pages and the HTTP API until Ctrl+C or SIGTERM."""
     if opened and opus_port is None:
         raise click.UsageError("--opus-cat-memory needs --opus-cat")
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
@@ -81,6 +93,7 @@ def serve(
         address = local_address_of(listener)
         services = Services(workspace, models, owner_token(settings.home), address, first_pair, preparation)
         sites = {listener: create_app(services)}
+        sites[listener].config[PROXY] = proxy and str(proxy)
         if opus_port is not None:
             side = extras.enter_context(listen(opus_cat.HOST, opus_port, "port after --opus-cat"))
             sites[side] = opus_cat.create_app(services, opened)
@@ -89,9 +102,17 @@ def serve(
         if not no_worker:
             extras.enter_context(working(workspace, model))
         extras.enter_context(announced(settings.home, address))
+        # A team's server writes to a journal, which others may read.
+        link = None if proxy else owner_link(workspace.store, address)
         click.echo(f"Listening on {address_of(listener)}")
         if opus_port is not None:
             click.echo(f"OPUS-CAT API on {address_of(side)}")
+        if link:
+            click.echo(f"Sign in at {link}")
+        click.echo(
+            f"`tashih token --link` prints {'another' if link else 'a'} link that signs you in once.",
+            err=True,
+        )
         click.echo(f"The API is described at {address_of(listener)}/docs", err=True)
         click.echo("`tashih token` prints the token, which is also that page's password.", err=True)
         serve_until_interrupted(sites)

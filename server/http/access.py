@@ -1,11 +1,11 @@
 """Who may do what: the one place where that is decided, for every API and page.
 
 A route is for admins until its view is marked otherwise. A view that is open to users comes by its memory
-through `memory_for`, `permit` or `visible_memories`.
+through `memory_for`, `permit`, `permitted` or `visible_memories`.
 """
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from apiflask import APIFlask, HTTPError
 from flask import current_app, g, redirect, request, url_for
@@ -14,22 +14,35 @@ from werkzeug import Response
 from lang.codes import Pair
 from server.http.services import services
 from server.http.sessions import Messages, cookie, csrf_token, refuse_forgery
-from server.tokens import is_token
+from server.tokens import is_token, metrics_token
 from tmx.errors import NotFound
 from tmx.store.credentials import OWNER, Kind, Visitor, holder_of
 from tmx.store.memories import Memory, chosen_among, names_of, resolve_memory, stored_memories
 from tmx.store.rights import Right
 
 View = TypeVar("View", bound=Callable[..., object])
+Found = TypeVar("Found", bound="InMemory")
 
 _SAFE_METHODS = {"GET", "HEAD", "OPTIONS"}
 _DOCS = {"openapi.docs", "openapi.spec", "swagger.static"}
+_METRICS = "metrics.metrics"
 _LIBRETRANSLATE = {"libretranslate", "libretranslate_memory"}
+
+
+class InMemory(Protocol):
+    @property
+    def memory(self) -> Memory: ...
 
 
 def for_users(view: View) -> View:
     """Opens a route to everyone who is signed in, or has a token."""
     vars(view)["audience"] = "users"
+    return view
+
+
+def for_browsers(view: View) -> View:
+    """Closed to tokens, so that a stolen one cannot make itself a successor."""
+    vars(view)["audience"] = "browsers"
     return view
 
 
@@ -54,18 +67,40 @@ def may(memory: Memory, right: Right) -> bool:
     return visitor().is_admin or (grant is not None and grant.in_force and grant.right >= right)
 
 
+def leaves_record(memory: Memory | None) -> bool:
+    """Whether suggestions to the visitor are recorded. A reader's would pass for what an editor was shown."""
+    return memory is not None and may(memory, Right.WRITE)
+
+
 def permit(memory: Memory, right: Right) -> None:
     """For a memory that was found through something in it. Of another's, not even the name is told."""
     if may(memory, right):
         return
     grant = visitor().grants.get(memory)
     if grant is None:
-        raise NotFound("there is no such thing in the memories that are open to you")
+        raise not_found()
     if not grant.in_force:
         raise HTTPError(403, f"{memory} has a reference that is not open to you; ask an admin for that too")
     raise HTTPError(
         403, f"This needs the right to {right} {memory}, and yours is to {grant.right}; ask an admin"
     )
+
+
+def permitted(find: Callable[[], Found], right: Right) -> Found:
+    """What `find` finds, if the visitor has this right to its memory."""
+    try:
+        found = find()
+    except NotFound:
+        if visitor().is_admin:
+            raise
+        raise not_found() from None
+    permit(found.memory, right)
+    return found
+
+
+def not_found() -> NotFound:
+    """The one answer for what does not exist, and for what is another's."""
+    return NotFound("there is no such thing in the memories that are open to you")
 
 
 def memory_for(pair: Pair, name: str | None, right: Right) -> Memory:
@@ -101,13 +136,16 @@ def wants_page() -> bool:
 def _admit() -> Response | None:
     audience = _audience()
     if request.blueprint in _LIBRETRANSLATE:
-        return _admit_by_key(audience)
+        _admit_by_key(audience)
+        return None
     token = _offered_token()
     g.visitor = _holder_of_token(token) if token else _holder_of_cookie()
     if g.visitor is None and audience != "anyone":
         return _turned_away()
     if audience == "admins" and not g.visitor.is_admin:
-        raise HTTPError(403, "Only an admin may do this")
+        raise HTTPError(403, "Only an admin may do this; ask one")
+    if audience == "browsers" and token:
+        raise HTTPError(403, "A token cannot do this; sign in with a browser")
     if request.method not in _SAFE_METHODS and not (token and g.visitor):
         refuse_forgery()
     return None
@@ -149,6 +187,8 @@ def _offered_token() -> str:
 
 def _holder_of_token(token: str) -> Visitor | None:
     if is_token(token, services().token):
+        return OWNER
+    if request.endpoint == _METRICS and is_token(token, metrics_token(services().token)):
         return OWNER
     return holder_of(services().workspace.store, Kind.TOKEN, token)
 

@@ -28,7 +28,7 @@ from server.web import app as pages
 def create_app(services: Services) -> APIFlask:
     app = APIFlask(
         __name__,
-        static_folder=None,
+        static_folder=None,  # type: ignore[arg-type]
         title="Tashih",
         version=version("tashih"),
         spec_path=docs.SPEC_PATH,
@@ -40,7 +40,7 @@ def create_app(services: Services) -> APIFlask:
     app.extensions["tashih"] = services
     access.register(app)
     app.after_request(headers.confine)
-    errors.register(app)
+    errors.register(app, has_pages=True)
     docs.register(app)
     for area in (health, translate, prefetch, post_edits, memories, concordance, terms, retraining):
         app.register_blueprint(area.blueprint, url_prefix="/api/v1")

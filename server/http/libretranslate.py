@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 
 from lang.codes import Pair, english_name, language_key
 from lang.detection import Detected, detect_language
-from server.http.access import for_anyone, for_users, memory_for
+from server.http.access import for_anyone, for_users, leaves_record, memory_for, visitor
 from server.http.bodies import Body, Label, Text
 from server.http.errors import described
 from server.http.limits import MAX_SEGMENTS
@@ -101,7 +101,8 @@ def translate() -> dict[str, object]:
     else:
         pair = Pair.of(detected.language if detected else asked.source, asked.target)
         desk = services().desk(pair, memory_for(pair, g.memory, Right.READ).name)
-        texts = translate_html(desk, pages) if pages else translate_texts(desk, asked.q)
+        record = leaves_record(desk.memory)
+        texts = translate_html(desk, pages, record) if pages else translate_texts(desk, asked.q, record)
     answer: dict[str, list[Any]] = {"translatedText": texts}
     if detected:
         answer["detectedLanguage"] = [detected._asdict()] * len(texts)
@@ -111,11 +112,13 @@ def translate() -> dict[str, object]:
 
 
 @blueprint.post("/suggest")
+@for_users
 def suggest() -> dict[str, bool]:
     sent = _read(Correction)
     detected = _detected(sent.q, sent.source)
     tags = detected.language if detected else sent.source, sent.target
-    store_suggested(services().workspace, tags, g.memory, sent.q, sent.s)
+    memory = memory_for(Pair.of(*tags), g.memory, Right.WRITE)
+    store_suggested(services().workspace, tags, memory, sent.q, sent.s, visitor())
     return {"success": True}
 
 

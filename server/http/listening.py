@@ -17,6 +17,9 @@ THREADS = 64
 """A request holds its thread while it waits for the engine, and only waiting requests can share a batch."""
 CONNECTIONS = 400
 """Below the 512 sockets that select() can watch on Windows."""
+PROXY = "TRUSTED_PROXY"
+"""The key in an app's configuration for the address of the proxy that stands before it."""
+_FORWARDED = "x-forwarded-for x-forwarded-proto"
 
 
 def listen(host: str, port: int, options: str = "--port or --host") -> socket.socket:
@@ -51,6 +54,9 @@ def serve_until_interrupted(sites: Mapping[socket.socket, Flask]) -> None:
 
 
 def _server(app: Flask, listener: socket.socket, connections: dict[int, object]) -> BaseWSGIServer:
+    # Only the proxy is believed about who asks, and whether over TLS.
+    proxy = app.config.get(PROXY)
+    trust = {"trusted_proxy": proxy, "trusted_proxy_headers": _FORWARDED} if proxy else {}
     server = waitress.create_server(
         app,
         connections,
@@ -61,6 +67,7 @@ def _server(app: Flask, listener: socket.socket, connections: dict[int, object])
         # The margin lets a body that is merely too large reach the app and get its answer.
         max_request_body_size=MAX_UPLOAD_BYTES + MAX_BODY_BYTES,
         ident="tashih",
+        **trust,
     )
     server.channel_class = _Channel
     return server

@@ -4,11 +4,13 @@ from uuid import UUID
 from apiflask import APIBlueprint
 from pydantic import BaseModel, Field
 
+from server.http.access import for_users, visitor
 from server.http.bodies import Body, Document, ForMemory, Label, Place, Text
 from server.http.errors import responses
 from server.http.limits import MAX_SEGMENTS
 from server.http.services import services
 from server.usecases.post_edits import PostEdit, store_post_edits
+from tmx.store.rights import Right
 
 blueprint = APIBlueprint("post_edits", __name__, tag="Post-edits")
 
@@ -20,7 +22,7 @@ class Edit(Body):
     mt: Text | None = Field(None, description="The text that the editor started from.")
     suggestion_id: Label | None = Field(None, description="The `id` of the translation that was shown.")
     seconds: float | None = Field(None, ge=0, allow_inf_nan=False, strict=True)
-    author: Label | None = None
+    author: Label | None = Field(None, description="With a user's token it is always that user.")
     document: Document | None = None
     place: Place | None = None
     edited_at: datetime | None = Field(None, description="ISO 8601; UTC where it has no offset.")
@@ -42,17 +44,19 @@ class Receipts(BaseModel):
 
 
 @blueprint.post("/post-edits")
+@for_users
 @blueprint.input(PostEditsRequest, arg_name="body")
 @blueprint.output(Receipts)
-@blueprint.doc(security="token", responses=responses(400, 401, 404, 409, 413, 422, 503))
+@blueprint.doc(security="token", responses=responses(400, 401, 403, 404, 409, 413, 422, 503))
 def post_edits(body: PostEditsRequest) -> Receipts:
     """Store post-edits
 
     All are stored or none, and the answer comes only once they are on disk.
     """
+    memory = body.permitted(Right.WRITE)
     edits = [PostEdit(str(edit.id), **edit.model_dump(exclude={"id"})) for edit in body.edits]
     receipts = store_post_edits(
-        services().workspace, body.pair, body.memory, edits, body.source_lang, body.target_lang
+        services().workspace, body.pair, memory.name, edits, body.source_lang, body.target_lang, visitor()
     )
     return Receipts(
         edits=[

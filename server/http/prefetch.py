@@ -49,7 +49,7 @@ class Verdicts(BaseModel):
 @for_users
 @blueprint.input(ForDesk, arg_name="body")
 @blueprint.output(Readiness)
-@blueprint.doc(security="token", responses=responses(400, 401, 404, 422))
+@blueprint.doc(security="token", responses=responses(400, 401, 403, 404, 422))
 def prepare(body: ForDesk) -> Readiness:
     """Load a model without waiting for it
 
@@ -64,7 +64,7 @@ def prepare(body: ForDesk) -> Readiness:
 @for_users
 @blueprint.input(StaleRequest, arg_name="body")
 @blueprint.output(Verdicts)
-@blueprint.doc(security="token", responses=responses(400, 401, 404, 413, 422))
+@blueprint.doc(security="token", responses=responses(400, 401, 403, 404, 413, 422))
 def stale(body: StaleRequest) -> Verdicts:
     """Which suggestions have been overtaken
 

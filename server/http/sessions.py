@@ -46,7 +46,7 @@ def cookie(kind: Kind) -> str:
     return g.get(f"{kind}_cookie", request.cookies.get(_cookie_name(kind), "") if request.cookies else "")
 
 
-def set_cookie(kind: Kind, secret: str) -> None:
+def _set_cookie(kind: Kind, secret: str) -> None:
     setattr(g, f"{kind}_cookie", secret)
     options: dict[str, Any] = {"secure": request.is_secure, "httponly": True, "samesite": "Lax"}
 
@@ -59,19 +59,20 @@ def set_cookie(kind: Kind, secret: str) -> None:
 def begin_session(user: User | None) -> None:
     """The owner's, where there is no user. Always under a new secret, which nobody can have planted."""
     store = services().workspace.store
-    withdraw(store, Kind.SESSION, cookie(Kind.SESSION))
-    set_cookie(Kind.SESSION, issue(store, Kind.SESSION, user))
+    for kind in (Kind.SESSION, Kind.BROWSER) if user else (Kind.SESSION,):
+        withdraw(store, kind, cookie(kind))
+        _set_cookie(kind, issue(store, kind, user))
 
 
 def end_session() -> None:
     withdraw(services().workspace.store, Kind.SESSION, cookie(Kind.SESSION))
-    set_cookie(Kind.SESSION, "")
+    _set_cookie(Kind.SESSION, "")
 
 
 def csrf_token() -> str:
     """Before signing in, it is made from a cookie that stands for nobody."""
     if not cookie(Kind.SESSION):
-        set_cookie(Kind.SESSION, new_secret())
+        _set_cookie(Kind.SESSION, new_secret())
     return hmac.new(cookie(Kind.SESSION).encode(errors="replace"), b"csrf", "sha256").hexdigest()
 
 

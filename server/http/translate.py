@@ -3,7 +3,7 @@ from typing import Literal
 from apiflask import APIBlueprint
 from pydantic import BaseModel, Field
 
-from server.http.access import for_users
+from server.http.access import for_users, leaves_record
 from server.http.bodies import Body, Document, ForDesk, Place, Terms, Text
 from server.http.errors import responses
 from server.http.limits import MAX_SEGMENTS
@@ -60,7 +60,7 @@ class Translations(BaseModel):
 @for_users
 @blueprint.input(TranslateRequest, arg_name="body")
 @blueprint.output(Translations)
-@blueprint.doc(security="token", responses=responses(400, 401, 404, 413, 422, 503))
+@blueprint.doc(security="token", responses=responses(400, 401, 403, 404, 413, 422, 503))
 def translate(body: TranslateRequest) -> dict[str, object]:
     """Translate segments
 
@@ -76,7 +76,8 @@ def translate(body: TranslateRequest) -> dict[str, object]:
         )
         for segment in body.segments
     ]
-    translated = body.desk.translate(requests, body.prefetch)
+    desk = body.desk
+    translated = desk.translate(requests, body.prefetch, record=leaves_record(desk.memory))
     segments = list(map(_described, translated.segments))
     return {"model": translated.model, "stamp": translated.stamp, "segments": segments}
 

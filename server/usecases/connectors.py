@@ -6,7 +6,6 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lang.codes import Pair
 from server.system import System
 from server.usecases.post_edits import PostEdit, store_post_edits
 from server.usecases.translate import SegmentRequest
@@ -14,8 +13,9 @@ from server.usecases.translate_request import Desk
 from server.workspace import Workspace
 from tmx.html_text import HtmlText
 from tmx.segment import Segment
+from tmx.store.credentials import Visitor
 from tmx.store.matches import Lookup, exact_matches
-from tmx.store.memories import resolve_memory
+from tmx.store.memories import Memory
 from tmx.store.suggestions import histories
 
 _PIECE = re.compile(r"\s*+(?:\w+|.)|\s+", re.DOTALL)
@@ -28,28 +28,27 @@ class Aligned(NamedTuple):
     links: list[tuple[int, int]]
 
 
-def translate_texts(desk: Desk, texts: Sequence[str], record: bool = True) -> list[str]:
+def translate_texts(desk: Desk, texts: Sequence[str], record: bool) -> list[str]:
     translated = desk.translate([SegmentRequest(Segment.parse(text)) for text in texts], record=record)
     return [str(offer.suggestion.target) for offer in translated.segments]
 
 
-def translate_html(desk: Desk, pages: Sequence[HtmlText]) -> list[str]:
+def translate_html(desk: Desk, pages: Sequence[HtmlText], record: bool) -> list[str]:
     requests = [SegmentRequest(segment, free_tags=False) for page in pages for segment in page.segments]
-    targets = (offer.suggestion.target for offer in desk.translate(requests).segments)
+    targets = (offer.suggestion.target for offer in desk.translate(requests, record=record).segments)
     return [page.with_targets(targets) for page in pages]
 
 
 def store_suggested(
-    workspace: Workspace, tags: tuple[str, str], name: str | None, source: str, target: str
+    workspace: Workspace, tags: tuple[str, str], memory: Memory, source: str, target: str, sender: Visitor
 ) -> None:
     """A post-edit that comes with no id and no starting text: that is what was last shown for its source."""
-    pair, segment = Pair.of(*tags), Segment.parse(source)
-    memory = resolve_memory(workspace.store, pair, name)
+    segment = Segment.parse(source)
     [current] = exact_matches(workspace.store, memory, [Lookup(segment)])
     if current is None or str(current.target) != target:
         shown = histories(workspace.store, memory, [segment])[0].latest
         edit = PostEdit(str(uuid.uuid4()), source, target, shown=shown)
-        store_post_edits(workspace, pair, name, [edit], *tags)
+        store_post_edits(workspace, memory.pair, memory.name, [edit], *tags, sender)
 
 
 def aligned(system: System, source: str, target: str) -> Aligned:

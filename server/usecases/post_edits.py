@@ -12,6 +12,7 @@ from server.workspace import Workspace
 from tmx.documents.document import Suggestion
 from tmx.errors import InputError
 from tmx.segment import Segment
+from tmx.store.credentials import OWNER, Visitor
 from tmx.store.database import Store
 from tmx.store.entry import Effort, Entry, folded, in_utc
 from tmx.store.log import SentEdit, append_edits, set_effort, unscored_entries
@@ -54,8 +55,12 @@ def store_post_edits(
     edits: Sequence[PostEdit],
     source_tag: str,
     target_tag: str,
+    sender: Visitor = OWNER,
 ) -> list[Receipt]:
-    """All or none, and on disk on return. Raises Conflict for a known id with another body."""
+    """All or none, and on disk on return. Raises Conflict for a known id with another body.
+
+    A user is the author of all that they send, and has ids of their own, which tell nothing of others'.
+    """
     store = workspace.store
     memory = resolve_memory(store, pair, memory_name)
     shown = suggestions_by_id(store, memory, {edit.suggestion_id for edit in edits if edit.suggestion_id})
@@ -69,7 +74,7 @@ def store_post_edits(
             target_tag,
             start=_start(edit.mt, shown.get(edit.suggestion_id or "", edit.shown)),
             seconds=edit.seconds,
-            author=edit.author or None,
+            author=sender.name if sender.user_id else edit.author or None,
             document=edit.document or "",
             place=edit.place or "",
             edited_at=_own_date(edit) or now,
@@ -78,7 +83,8 @@ def store_post_edits(
         if not edit.source.strip() or (folded(entry.source) and not folded(entry.target)):
             raise InputError(f"edit {edit.id}: the source and the target must both have text")
         score_if_quick(entry)
-        sent.append(SentEdit(edit.id, _digest(memory, edit), entry))
+        stored_id = f"{edit.id}/{sender.user_id}" if sender.user_id else edit.id
+        sent.append(SentEdit(stored_id, _digest(memory, edit), entry))
     efforts = append_edits(store, memory, sent)
     return [Receipt(edit.id, effort) for edit, effort in zip(edits, efforts, strict=True)]
 

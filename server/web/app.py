@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Flask
 
-from server.web import account
+from server.web import account, user_pages
 
 shell = Blueprint(
     "web", __name__, template_folder="templates", static_folder="static", static_url_path="/assets"
@@ -20,3 +20,4 @@ def register(app: Flask) -> None:
     app.jinja_env.globals["endpoints"] = app.view_functions
     app.register_blueprint(shell)
     app.register_blueprint(account.blueprint)
+    app.register_blueprint(user_pages.blueprint)

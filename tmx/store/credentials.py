@@ -80,8 +80,8 @@ def holder_of(store: Store, kind: Kind, secret: str) -> Visitor | None:
         rows = connection.execute(_HOLDER, asked).all()
     if not rows:
         return None
-    user_id, name, is_admin = rows[0][:3]
-    return OWNER if user_id is None else Visitor(name, is_admin, user_id, grants_in(rows))
+    user = rows[0]
+    return Visitor(user.user_name, user.is_admin, user.user_id, grants_in(rows)) if user.user_id else OWNER
 
 
 def issue(store: Store, kind: Kind, user: User | None, label: str = "") -> str:

@@ -11,7 +11,7 @@ import pytest
 
 from server.tokens import owner_token
 
-pytest_plugins = ["tests.servers"]
+pytest_plugins = ["tests.commands", "tests.servers"]
 
 
 def test_acknowledged_post_edits_survive_kill_9(start):
@@ -81,6 +81,34 @@ def test_it_says_where_it_is_and_serves_opus_cat_only_on_a_port_of_its_own(start
     server.process.terminate()
     assert server.process.wait(60) == 0
     assert not list((home / "servers").iterdir())
+
+
+def ask(address, path, **headers):
+    with closing(http.client.HTTPConnection(address)) as connection:
+        connection.request("GET", path, headers={name.replace("_", "-"): headers[name] for name in headers})
+        return connection.getresponse()
+
+
+def test_it_prints_a_link_that_signs_the_owner_in_once(start, run):
+    server = start()
+    printed, made = server.process.stdout.readline(), run("token", "--link").out
+    assert printed.startswith(f"Sign in at http://{server.address}/")
+    for link in printed, made:
+        path = link.strip().partition(server.address)[2]
+        # Without --behind-proxy, nobody is believed about TLS.
+        session = ask(server.address, path, X_Forwarded_Proto="https").headers["Set-Cookie"]
+        assert "Secure" not in session
+        assert ask(server.address, "/users", Cookie=session.partition(";")[0]).status == 200
+        assert ask(server.address, path).headers["Location"] == "/sign-in"
+
+
+def test_behind_a_proxy_cookies_are_secure_and_the_journal_gets_no_link(start):
+    server = start("--behind-proxy")
+    cookie = ask(server.address, "/sign-in", X_Forwarded_Proto="https").headers["Set-Cookie"]
+    assert cookie.startswith("__Host-")
+    assert {"Secure", "HttpOnly", "Path=/", "SameSite=Lax"} <= set(cookie.split("; "))
+    server.process.terminate()
+    assert "code=" not in server.process.stdout.read() + server.process.stderr.read()
 
 
 def test_a_misspelt_memory_for_opus_cat_stops_the_start(tashih):

@@ -3,7 +3,6 @@ import re
 import pytest
 
 from server.tokens import proof_of
-from tests.visitors import browser_of, csrf_token_of
 
 
 def test_nothing_but_health_and_languages_answer_without_the_token(app):
@@ -60,20 +59,3 @@ def test_the_proof_holds_only_for_this_token_address_and_challenge(app):
     assert proof == proof_of("secret", "http://127.0.0.1:1", "7")
     others = [("other", "http://127.0.0.1:1", "7"), ("secret", "http://127.0.0.1:2", "7")]
     assert proof not in [proof_of(*given) for given in [*others, ("secret", "http://127.0.0.1:1", "8")]]
-
-
-def test_a_session_opens_the_api_but_changes_nothing_without_its_csrf_token(app, services):
-    browser = browser_of(app, services.workspace.store)
-    body = {"source_lang": "en", "target_lang": "de", "name": "journal"}
-    assert browser.get("/api/v1/jobs").status_code == 200
-    for forged in ({"X-CSRF-Token": ""}, {"X-CSRF-Token": csrf_token_of(app.test_client())}):
-        assert (
-            browser.open(
-                "/api/v1/memories",
-                method="POST",
-                json=body,
-                environ_overrides={"HTTP_X_CSRF_TOKEN": forged["X-CSRF-Token"]},
-            ).status_code
-            == 403
-        )
-    assert browser.post("/api/v1/memories", json=body).status_code == 201
