@@ -1,4 +1,4 @@
-"""The tables of jobs, schedules and tuned models. They name entries by id, and hold none of their text."""
+"""The tables of jobs, schedules and tuned models. Only `example_changes` holds any segment's text."""
 
 from sqlalchemy import (
     BigInteger,
@@ -35,6 +35,18 @@ jobs = Table(
     Column("message", AnyText),
     Column("report", Json),
     sqlite_autoincrement=True,
+)
+
+# How the model in service and a job's new one translated some held-out entries, and the edits that each needed.
+example_changes = Table(
+    "example_changes",
+    metadata,
+    Column("job_id", Id, ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
+    Column("entry_id", Id, ForeignKey("entries.id", ondelete="CASCADE"), primary_key=True, index=True),
+    Column("before", AnyText, nullable=False),
+    Column("after", AnyText, nullable=False),
+    Column("edits_before", Integer, nullable=False),
+    Column("edits_after", Integer, nullable=False),
 )
 
 # A memory without a row has the default schedule.

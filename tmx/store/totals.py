@@ -1,10 +1,10 @@
 """What memories hold, and how much editing went into it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Date, case, exists, func, select
 
@@ -54,16 +54,22 @@ class ImportSummary(NamedTuple):
     teaches: bool
 
 
-_FILE = func.coalesce(func.nullif(entries.c.document, ""), batches.c.file_name).label("file")
+FILE = func.coalesce(func.nullif(entries.c.document, ""), batches.c.file_name)
+DAY = func.date(func.coalesce(entries.c.edited_at, batches.c.stored_at), type_=Date)
+_FILE = FILE.label("file")
 
 
-def _counted(memory: Memory) -> ColumnElement[bool]:
-    """The entries of a memory, without those that another repeats or replaces within one pass over a file."""
+def is_counted(hand_backs: ColumnElement[bool]) -> ColumnElement[bool]:
+    """False for an entry that another repeats or replaces within one pass over a file.
+
+    `hand_backs` narrows the search for those others, to batches that include all of the entry's own file.
+    """
+    one_pass = batches.c.file_key, batches.c.memory_id, batches.c.pass_number
     last_of_each_pass = (
         select(func.max(entries.c.id))
         .select_from(visible_entries)
-        .where(batches.c.memory_id == id_of(memory), batches.c.file_key.is_not(None))
-        .group_by(batches.c.file_key, batches.c.pass_number, entries.c.place, entries.c.source_key)
+        .where(hand_backs)
+        .group_by(*one_pass, entries.c.place, entries.c.source_key)
         .correlate(None)
     )
     twin, its_batch = entries.alias(), batches.alias()
@@ -73,14 +79,19 @@ def _counted(memory: Memory) -> ColumnElement[bool]:
         its_batch.c.teaches,
         its_batch.c.revision > batches.c.revision,
     )
-    return (batches.c.memory_id == id_of(memory)) & case(
+    return case(
         (batches.c.file_key.is_not(None), entries.c.id.in_(last_of_each_pass)),
         else_=batches.c.teaches | ~taught_since,
     )
 
 
+def _counted(memory: Memory) -> ColumnElement[bool]:
+    own = batches.c.memory_id == id_of(memory)
+    return own & is_counted(own & batches.c.file_key.is_not(None))
+
+
 def totals_by_work(store: Store, memory: Memory) -> Iterator[tuple[Work, Totals]]:
-    day = func.date(func.coalesce(entries.c.edited_at, batches.c.stored_at), type_=Date).label("day")
+    day = DAY.label("day")
     work = (_FILE, batches.c.file_key, entries.c.author, entries.c.start_origin, entries.c.start_engine, day)
     counts = (entries.c.source_words, entries.c.ter_edits, entries.c.ter_length)
     query = (
@@ -105,24 +116,31 @@ def entries_with_files(store: Store, memory: Memory) -> Iterator[tuple[Entry, st
 
 
 def file_labels(store: Store, memory: Memory) -> dict[tuple[str | None, int | None], str]:
-    """One name for a handed-back file that has been renamed, and two for two files of one name."""
     query = (
         select(entries.c.document, batches.c.file_key, batches.c.file_name)
         .select_from(visible_entries)
         .where(batches.c.memory_id == id_of(memory), batches.c.file_key.is_not(None))
-        .group_by(entries.c.document, batches.c.file_key, batches.c.file_name)
-        .order_by(func.max(batches.c.id))
+        .group_by(batches.c.id, entries.c.document)
+        .order_by(batches.c.id)
     )
     with store.reading() as connection:
-        rows = connection.execute(query).all()
+        return labelled(connection.execute(query).all())
+
+
+def labelled(documents: Sequence[Sequence[Any]]) -> dict[tuple[str | None, int | None], str]:
+    """One name for a handed-back file that has been renamed, and two for two files of one name.
+
+    Each of the `documents` comes with its file's key and name, in the order in which they were handed back.
+    """
+    rows = list(dict.fromkeys(map(tuple, reversed(documents))))[::-1]
     last_names = {key: file_name for _, key, file_name in rows}
     labels = {}
-    keys_by_name: defaultdict[str, list[int]] = defaultdict(list)
+    numbers_by_name: defaultdict[str, dict[int, int]] = defaultdict(dict)
     for document, key, file_name in rows:
         name = last_names[key] if document == file_name else document
-        if key not in (keys := keys_by_name[name]):
-            keys.append(key)
-        labels[document, key] = name if key == keys[0] else f"{name} ({keys.index(key) + 1})"
+        numbers = numbers_by_name[name]
+        number = numbers.setdefault(key, len(numbers) + 1)
+        labels[document, key] = name if number == 1 else f"{name} ({number})"
     return labels
 
 

@@ -11,8 +11,9 @@ from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, selec
 
 from tmx.errors import InputError, NotFound
 from tmx.store.database import Store
+from tmx.store.example_changes import erase_examples
 from tmx.store.jobs import stop_running_job
-from tmx.store.memories import Memory, id_for_writing, id_of
+from tmx.store.memories import Memory, id_for_writing, id_of, memory_of
 from tmx.store.retraining_tables import jobs
 from tmx.store.retraining_tables import model_versions as versions
 from tmx.store.tables import entries, memories
@@ -47,6 +48,12 @@ class Version:
     report: dict[str, Any]
 
 
+class Promotion(NamedTuple):
+    memory: Memory
+    number: int
+    at: datetime
+
+
 class Learned(NamedTuple):
     """Entries' ids."""
 
@@ -72,6 +79,15 @@ def versions_in_service(store: Store, memory: Memory) -> list[Version]:
     named = {"source_lang": memory.pair.source, "target_lang": memory.pair.target, "name": memory.name}
     with store.reading() as connection:
         return [Version(*row) for row in connection.execute(_SERVING, named)]
+
+
+def promotions(store: Store) -> list[Promotion]:
+    """Of every memory, oldest first."""
+    named = memories.c.source_lang, memories.c.target_lang, memories.c.name
+    query = select(*named, versions.c.number, versions.c.created_at).join_from(versions, memories)
+    with store.reading() as connection:
+        rows = connection.execute(query.order_by(versions.c.id))
+        return [Promotion(memory_of(row), row.number, row.created_at) for row in rows]
 
 
 def folders_in_service(store: Store) -> list[str]:
@@ -161,6 +177,7 @@ def trained_on_any(
 
 
 def retire(connection: Connection, memory_id: int, which: ColumnElement[bool]) -> None:
+    erase_examples(connection, memory_id, which)
     # Oldest first, so that none that is about to go is put in service.
     for version in trained_on_any(connection, memory_id, which):
         _withdraw(connection, versions.c.memory_id == memory_id, version, Standing.RETIRED)
