@@ -79,6 +79,10 @@ class Models:
             return self._once(tuned, partial(self._load_tuned, pair, tuned))
         return self._once(pair, partial(self._load_base, pair))
 
+    def loaded(self, pair: Pair) -> Fusion | None:
+        """The base model, if it is here. This is no use of it, so it is unloaded no later."""
+        return self._loaded.get(pair, (None,))[0]
+
     def language_model(self, pair: Pair, name: str | None) -> LanguageModel | None:
         if (name := chosen_language_model(name, pair.target)) is None:
             return None

@@ -4,11 +4,12 @@ import click
 
 from server.cli.options import echo_json, json_option
 from server.cli.report_text import one_line, print_table
-from server.cli.retrain_report import duration, print_report
+from server.cli.retrain_report import print_report
+from server.retraining.wording import news_of
 from server.settings import Settings
 from server.usecases.versions import described_in_full, described_job
 from server.workspace import Workspace
-from tmx.store.jobs import Job, State, cancel_job, find_job, recent_jobs
+from tmx.store.jobs import Job, cancel_job, find_job, recent_jobs
 
 
 @click.group(invoke_without_command=True)
@@ -24,7 +25,8 @@ def jobs(context: click.Context, as_json: bool) -> None:
         echo_json({"jobs": list(map(described_job, found))})
     elif found:
         rows = [
-            (j.id, j.memory, f"{j.created_at.astimezone():%Y-%m-%d %H:%M}", j.state, _news(j)) for j in found
+            (j.id, j.memory, f"{j.created_at.astimezone():%Y-%m-%d %H:%M}", j.state, news_of(j))
+            for j in found
         ]
         print_table(("Job", "Memory", "Asked", "State", ""), [rows], text_columns=5)
     else:
@@ -53,12 +55,5 @@ def print_job(workspace: Workspace, job: Job, as_json: bool) -> None:
     described = described_in_full(workspace, job)
     if as_json:
         return echo_json(described)
-    click.echo(one_line(f"Job {job.id}, {job.memory}. {_news(job)}"))
+    click.echo(one_line(f"Job {job.id}, {job.memory}. {news_of(job)}"))
     return print_report(described["report"], job.id) if job.report else None
-
-
-def _news(job: Job) -> str:
-    if job.state == State.QUEUED:
-        return "Waiting for `tashih serve` or `tashih worker` to run it."
-    left = "" if job.seconds_left is None else f", about {duration(job.seconds_left)} left"
-    return job.message or f"{job.stage or 'Starting'}: {job.share_done:.0%}{left}."

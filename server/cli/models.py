@@ -5,15 +5,18 @@ import click
 
 from lang.codes import Pair
 from nmt.training.splitting import FEWEST_NEW
+from server.cli.jobs import print_job
 from server.cli.options import echo_json, json_option, memory_option, pair_option
-from server.cli.report_text import counted, one_line, print_table
+from server.cli.report_text import one_line, print_table
+from server.retraining.wording import when_retrained
 from server.settings import Settings
 from server.usecases.memories import choose_memory
-from server.usecases.versions import described_schedule, described_version, described_versions
+from server.usecases.versions import described_schedule, described_versions
 from server.workspace import Workspace
+from tmx.store.jobs import job_with_folder
 from tmx.store.memories import Memory, stored_memories
 from tmx.store.schedules import Schedule, schedule_of, set_schedule
-from tmx.store.versions import Version, roll_back, use_version, versions_in_service, versions_of
+from tmx.store.versions import Version, find_version, roll_back, use_version, versions_in_service, versions_of
 
 
 @click.group()
@@ -36,9 +39,7 @@ def list_models(workspace: Workspace, pair: Pair | None, memory: str | None, as_
     )
     found = {one: versions for one in chosen if (versions := versions_of(store, one))}
     if as_json:
-        echo_json(
-            {"models": [described_version(one, v) for one, versions in found.items() for v in versions]}
-        )
+        echo_json({"models": [v for one in found for v in described_versions(workspace, one)["models"]]})
     elif found:
         sections = [[_row(one, version) for version in versions] for one, versions in found.items()]
         print_table(
@@ -49,6 +50,20 @@ def list_models(workspace: Workspace, pair: Pair | None, memory: str | None, as_
 
 
 @models.command()
+@click.argument("version")
+@pair_option
+@memory_option
+@json_option
+@click.pass_obj
+def show(workspace: Workspace, version: str, pair: Pair | None, memory: str | None, as_json: bool) -> None:
+    """Print the report of the job that made a version, with examples of what it changed."""
+    if (number := _number(version)) is None:
+        raise click.UsageError("the base model has no report; see `tashih models list`")
+    found = find_version(workspace.store, choose_memory(workspace, pair, memory), number)
+    print_job(workspace, job_with_folder(workspace.store, found.folder), as_json)
+
+
+@models.command()
 @click.argument("version", metavar="VERSION|base")
 @pair_option
 @memory_option
@@ -56,13 +71,8 @@ def list_models(workspace: Workspace, pair: Pair | None, memory: str | None, as_
 @click.pass_obj
 def use(workspace: Workspace, version: str, pair: Pair | None, memory: str | None, as_json: bool) -> None:
     """Serve a version, or the base model, from the next request on."""
-    digits = version.lower().removeprefix("v")
-    if version.lower() != "base" and not (digits.isdecimal() and len(digits) < 10):
-        raise click.UsageError(
-            f"{version!r} is neither a version's number nor base; see `tashih models list`"
-        )
-    chosen = choose_memory(workspace, pair, memory)
-    use_version(workspace.store, chosen, int(digits) if digits.isdecimal() else None)
+    number, chosen = _number(version), choose_memory(workspace, pair, memory)
+    use_version(workspace.store, chosen, number)
     _say_what_serves(workspace, chosen, as_json)
 
 
@@ -119,13 +129,17 @@ def schedule(
     current, _ = schedule_of(workspace.store, chosen)
     if as_json:
         return echo_json(described_schedule(current))
-    times = [
-        current.after_edits and f"after {counted(current.after_edits, 'new segment')}",
-        current.daily_at is not None and f"daily at {current.daily_at:%H:%M}",
-        current.ter_rise and f"when TER rises by {current.ter_rise:g}",
-    ]
-    when = ", or ".join(str(one) for one in times if one) or "only when asked"
-    return click.echo(one_line(f"{chosen} is retrained {when}."))
+    return click.echo(one_line(f"{chosen} is retrained {when_retrained(current)}."))
+
+
+def _number(version: str) -> int | None:
+    """None is the base model."""
+    digits = version.lower().removeprefix("v")
+    if digits.isdecimal() and len(digits) < 10:
+        return int(digits)
+    if version.lower() == "base":
+        return None
+    raise click.UsageError(f"{version!r} is neither a version's number nor base; see `tashih models list`")
 
 
 def _row(memory: Memory, version: Version) -> tuple[object, ...]:

@@ -10,8 +10,8 @@ from nmt.pretraining.folder import PLOT_FILE, RunFolder
 from nmt.pretraining.history import Budget, History
 from nmt.pretraining.plan import Plan
 from nmt.pretraining.presets import PRESETS
-from server.cli.line_plot import BLUE, GREY, Axis, line_plot, value_ticks
 from server.cli.options import INPUT_FILE, echo_json, from_anywhere, json_option, languages_option
+from server.line_plot import BLUE, GREY, Axis, line_plot, value_ticks, values_of
 from server.settings import Settings
 from server.usecases.train import CorpusFiles, train_model
 from tmx.exchange.languages import Languages
@@ -115,5 +115,5 @@ def _loss_plot(history: History) -> bytes:
         for check in history.checks
     }
     steps = Axis("Steps", range(0, history.step + 1, math.ceil(history.step / 5) or 1))
-    loss = Axis("Loss", value_ticks(curve, 1))
+    loss = Axis("Loss", value_ticks(values_of(curve), 1))
     return line_plot("Loss against steps", curve, steps, loss, {"training": GREY, "validation": BLUE})

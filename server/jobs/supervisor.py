@@ -21,6 +21,7 @@ from server.retraining.clock import Reading
 from server.usecases.versions import sweep_models
 from server.workspace import Workspace
 from tmx.errors import StorageError
+from tmx.store.example_changes import Change, add_examples
 from tmx.store.jobs import Job, State, end_job, renew
 from tmx.store.versions import Learned, next_number, promote
 
@@ -97,7 +98,12 @@ class _Watch:
 
 
 def _finish(
-    workspace: Workspace, job: Job, message: str, report: dict[str, Any], version: dict[str, Any] | None
+    workspace: Workspace,
+    job: Job,
+    message: str,
+    report: dict[str, Any],
+    version: dict[str, Any] | None,
+    examples: list[list[Any]],
 ) -> None:
     """The job ends and its model goes into service together, or neither happens."""
     if version:
@@ -107,7 +113,10 @@ def _finish(
             number = next_number(connection, job.memory)
             message = f"Version {number} is now in service. {message}"
             report = report | {"version": number}
-        if end_job(connection, job.id, State.DONE, message, report) and version:
+        if not end_job(connection, job.id, State.DONE, message, report):
+            return
+        add_examples(connection, job.id, [Change(*example) for example in examples])
+        if version:
             learned = Learned(*map(version.pop, Learned._fields))
             promote(connection, job.memory, learned, folder=job.folder, report=report, **version)
 

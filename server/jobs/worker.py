@@ -1,4 +1,4 @@
-"""What goes on beside the requests: the queue of jobs, the schedules, and the unloading of models."""
+"""What goes on beside the requests: the queue of jobs, the schedules, unloading, and the dashboard's sums."""
 
 import logging
 import threading
@@ -8,19 +8,21 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import asdict
 from datetime import UTC, datetime
 
+from server.jobs.measuring import Measurer
 from server.jobs.schedule import cause_to_retrain
 from server.jobs.supervisor import supervise
 from server.models import Models
 from server.retraining.options import RetrainOptions
 from server.usecases.versions import sweep_models
 from server.workspace import Workspace
-from tmx.errors import Conflict, NotFound
+from tmx.errors import Conflict, NotFound, StorageError
 from tmx.store.jobs import claim_next, enqueue, find_job
 from tmx.store.memories import stored_memories
+from tmx.store.tally import catch_up
 from tmx.store.versions import folders_in_service
 
 _log = logging.getLogger(__name__)
-_POLL_SECONDS, _SCHEDULE_SECONDS, _UNLOAD_SECONDS = 1, 30, 10
+_POLL_SECONDS, _SCHEDULE_SECONDS, _UNLOAD_SECONDS, _TALLY_SECONDS = 1, 30, 10, 3
 
 
 class Worker:
@@ -61,6 +63,20 @@ def unloading(workspace: Workspace, models: Models) -> AbstractContextManager[No
         )
 
     return _repeating("unloading", unload, _UNLOAD_SECONDS)
+
+
+def tallying(workspace: Workspace, models: Models) -> AbstractContextManager[None]:
+    """What an upgrade or a large import has left is counted first, so the dashboard is whole when it opens."""
+    store, measurer = workspace.store, Measurer(workspace.store, models)
+
+    def tally(stop: threading.Event) -> None:
+        catch_up(store, stop.is_set)
+        measurer.step(stop)
+
+    # A server that cannot write yet can still translate.
+    with suppress(StorageError):
+        catch_up(store)
+    return _repeating("tally", tally, _TALLY_SECONDS)
 
 
 @contextmanager

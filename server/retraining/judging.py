@@ -25,6 +25,7 @@ class Trial(NamedTuple):
     counts: list[TerCounts]
     losses: list[float]
     tokens: list[int]
+    texts: Sequence[str] = ()
 
 
 class GeneralScores(NamedTuple):
@@ -69,11 +70,17 @@ class Verdict:
 def edits_needed(
     system: System, cases: Sequence[Case], progress: Callable[[int, int], object]
 ) -> list[TerCounts]:
+    return _edits(_translations(system, cases, progress), cases)
+
+
+def _translations(system: System, cases: Sequence[Case], progress: Callable[[int, int], object]) -> list[str]:
     requests = [SegmentRequest(case.pair.source) for case in cases]
     offers = suggest(system, requests, [case.recalled for case in cases], progress)
-    return [
-        count_edits(o.suggestion.target.text, c.pair.target.text) for o, c in zip(offers, cases, strict=True)
-    ]
+    return [offer.suggestion.target.text for offer in offers]
+
+
+def _edits(texts: Sequence[str], cases: Sequence[Case]) -> list[TerCounts]:
+    return [count_edits(text, case.pair.target.text) for text, case in zip(texts, cases, strict=True)]
 
 
 def try_system(system: System, cases: Sequence[Case], progress: Callable[[int, int], object]) -> Trial:
@@ -91,7 +98,8 @@ def try_system(system: System, cases: Sequence[Case], progress: Callable[[int, i
         for sentences in parts
     ]
     losses = [-sum(values) for values in log_probs]
-    return Trial(edits_needed(system, cases, progress), losses, list(map(len, log_probs)))
+    texts = _translations(system, cases, progress)
+    return Trial(_edits(texts, cases), losses, list(map(len, log_probs)), texts)
 
 
 def compare_ter(old: Sequence[TerCounts], new: Sequence[TerCounts]) -> Comparison:

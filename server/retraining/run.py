@@ -20,6 +20,7 @@ from nmt.training.launching import launch, processes_for
 from nmt.training.recipe import LIGHT_TER, Order, Recipe
 from nmt.training.splitting import FEWEST_HELD_OUT, FEWEST_NEW, MOST_FOR_GATE, MOST_HELD_OUT
 from server.models import Models
+from server.retraining.changes import changes_between, count_changes, examples_among
 from server.retraining.clock import Clock, Stage
 from server.retraining.experts import refit_gate, try_language_model
 from server.retraining.hindsight import Case, as_it_stood
@@ -29,6 +30,7 @@ from server.retraining.options import RetrainOptions
 from server.system import System, Tuning
 from server.usecases.systems import lm_to_serve, system_of, version_serving
 from server.workspace import Workspace
+from tmx.store.example_changes import Change
 from tmx.store.jobs import Job
 from tmx.store.memories import language_model_of
 from tmx.store.versions import Learned, learned_by
@@ -42,6 +44,7 @@ class Outcome(NamedTuple):
     report: dict[str, Any]
     version: dict[str, Any] | None = None
     """The one to promote, as the fields of a `Version` and of what it has `Learned`."""
+    examples: Sequence[Change] = ()
 
 
 class _Declined(Exception):
@@ -97,7 +100,8 @@ class _Run:
         new = System(models, self._pair, tuning=Tuning(0, self._folder))
         earned = self._fit_experts(new, [cases[pair.id] for pair in material.gate])
         lm = lm_to_serve(language_model_of(store, self._memory), earned)
-        verdict = self._judge(replace(new, lm=lm), [cases[pair.id] for pair in material.held_out], general)
+        held_out = [cases[pair.id] for pair in material.held_out]
+        verdict, examples = self._judge(replace(new, lm=lm), held_out, general)
 
         self.report |= {
             "seconds": self._clock.seconds,
@@ -105,9 +109,8 @@ class _Run:
         }
         if verdict.objections:
             reasons = ", and ".join(verdict.objections)
-            return Outcome(
-                f"{self._old.name} stays in service. The new model was not promoted: {reasons}.", self.report
-            )
+            message = f"{self._old.name} stays in service. The new model was not promoted: {reasons}."
+            return Outcome(message, self.report, examples=examples)
         self.report["again"] = len(stock.new) == MOST_NEW
         learned = Learned(
             {*known.trained_on, *(pair.id for pair in material.training)}, {pair.id for pair in material.gate}
@@ -118,7 +121,7 @@ class _Run:
             "base_fingerprint": models.fingerprint(self._pair),
             "lm": earned,
         }
-        return Outcome("It did better on the held-out post-edits.", self.report, version)
+        return Outcome("It did better on the held-out post-edits.", self.report, version, examples)
 
     def _check_that_it_fits(self, stock: Stock) -> None:
         base = self._models.base(self._pair)
@@ -237,7 +240,9 @@ class _Run:
             self._note(f"The language model was not tried: {error}")
             return None
 
-    def _judge(self, new: System, cases: Sequence[Case], general: GeneralText) -> Verdict:
+    def _judge(
+        self, new: System, cases: Sequence[Case], general: GeneralText
+    ) -> tuple[Verdict, list[Change]]:
         def tried(system: System, stage: Stage) -> Trial:
             self._clock.at(stage)
             return try_system(system, cases, partial(self._clock.at, stage))
@@ -258,8 +263,9 @@ class _Run:
             self._make_gentler()
             trial, by_new = try_new(Stage.GENTLER)
             verdict = judge(old, trial, general, by_base, by_new)
-        self.report["scores"] = verdict.scores
-        return verdict
+        changes = changes_between(old, trial, [case.pair.id for case in cases])
+        self.report |= {"scores": verdict.scores, "changes": count_changes(changes)}
+        return verdict, examples_among(changes)
 
     def _make_gentler(self) -> None:
         """It has learned something, but rewords much else. Light post-edits count all rewording as error."""

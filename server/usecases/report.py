@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from datetime import date
 from typing import Any
 
 from nmt.metrics.ter import TER_SETTINGS, TerCounts
@@ -68,13 +69,17 @@ def segment_efforts(workspace: Workspace, memories: Sequence[Memory]) -> Iterato
             }
 
 
+def week_of(day: date) -> str:
+    year, week, _ = day.isocalendar()
+    return f"{year}-W{week:02}"
+
+
 def _names(work: Work, file: str | None) -> dict[str, str | None]:
-    year, week, _ = work.day.isocalendar()
     return {
         "file": file,
         "translator": work.translator,
         "model": _model(work.origin, work.engine),
-        "week": f"{year}-W{week:02}",
+        "week": week_of(work.day),
     }
 
 

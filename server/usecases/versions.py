@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from server.workspace import Workspace
+from tmx.store.example_changes import examples_of
 from tmx.store.jobs import Job
 from tmx.store.memories import Memory
 from tmx.store.schedules import Schedule
@@ -28,7 +29,7 @@ def sweep_models(workspace: Workspace, *own: str) -> bool:
     return not any(folder.exists() for folder in spent)
 
 
-def described_version(memory: Memory, version: Version) -> dict[str, Any]:
+def _described_version(workspace: Workspace, memory: Memory, version: Version) -> dict[str, Any]:
     return {
         "memory": memory.name,
         "pair": str(memory.pair),
@@ -37,12 +38,13 @@ def described_version(memory: Memory, version: Version) -> dict[str, Any]:
         "state": version.state,
         "base": version.base,
         "created_at": version.created_at.isoformat(),
-        "report": version.report,
+        "report": version.report | {"examples": examples_of(workspace.store, version.folder)},
     }
 
 
 def described_versions(workspace: Workspace, memory: Memory) -> dict[str, Any]:
-    return {"models": [described_version(memory, one) for one in versions_of(workspace.store, memory)]}
+    versions = versions_of(workspace.store, memory)
+    return {"models": [_described_version(workspace, memory, version) for version in versions]}
 
 
 def described_schedule(schedule: Schedule) -> dict[str, Any]:
@@ -62,7 +64,7 @@ def described_job(job: Job) -> dict[str, Any]:
 
 
 def described_in_full(workspace: Workspace, job: Job) -> dict[str, Any]:
-    """With the text of the pairs that were set aside. A report keeps none, so that it can be forgotten."""
+    """With its examples, and the text of what was set aside. A report keeps none, so it can be forgotten."""
     if not job.report:
         return described_job(job)
     listed = job.report.get("set_aside", [])
@@ -72,4 +74,5 @@ def described_in_full(workspace: Workspace, job: Job) -> dict[str, Any]:
         for pair in listed
         if pair["entry"] in texts
     ]
-    return described_job(job) | {"report": job.report | {"set_aside": set_aside}}
+    with_text = {"set_aside": set_aside, "examples": examples_of(workspace.store, job.folder)}
+    return described_job(job) | {"report": job.report | with_text}

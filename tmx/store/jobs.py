@@ -119,6 +119,11 @@ def find_job(store: Store, job_id: int) -> Job:
     raise NotFound(f"there is no job {job_id}; see `tashih jobs`")
 
 
+def job_with_folder(store: Store, folder: str) -> Job:
+    """The one that made a version."""
+    return _read(store, jobs.c.folder == folder)[0]
+
+
 def active_jobs(store: Store) -> list[Job]:
     return _read(store, _ACTIVE, most=None)
 

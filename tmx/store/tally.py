@@ -4,9 +4,7 @@ The log is counted in blocks of entries. Whatever changes makes some blocks stal
 out of the sums, counted afresh and put back, in one short transaction. Any process may do that at any time.
 """
 
-import math
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from functools import cache
 from importlib import import_module
@@ -51,8 +49,6 @@ from tmx.store.tally_tables import (
 from tmx.store.totals import DAY, FILE, is_counted
 
 _DAY_SECONDS = 24 * 60 * 60
-_ENTRIES_A_SECOND = 100_000
-"""About so many new ones can be looked through."""
 
 _BLOCK = bindparam("number", type_=BigInteger)
 _BLOCK_OF_ENTRY = entries.c.id // BLOCK_ENTRIES
@@ -69,17 +65,19 @@ def is_counted_in(block: ColumnElement[int] | int) -> ColumnElement[bool]:
     return is_counted(batches.c.file_key.in_(its_files.correlate(None)))
 
 
-def catch_up(store: Store, seconds: float = math.inf) -> bool:
-    """Gives whether the sums are now up to date. If that would take longer, it does a part."""
-    deadline = time.monotonic() + seconds
-    if not _note_changes(store, seconds * _ENTRIES_A_SECOND):
+def catch_up(store: Store, enough: Callable[[], bool] = lambda: False, most_new: int | None = None) -> bool:
+    """Gives whether the sums are now up to date.
+
+    It asks between two blocks whether that is `enough`, and leaves more than `most_new` entries to others.
+    """
+    if not _note_changes(store, most_new):
         return False
     newest = select(func.max(tally_blocks.c.block)).where(tally_blocks.c.stale)
     is_first = True
     while True:
         with store.reading() as connection:
             block = connection.scalar(newest)
-        if block is None or (not is_first and time.monotonic() > deadline):
+        if block is None or (not is_first and enough()):
             return block is None
         if not is_first:
             store.give_way()
@@ -99,7 +97,7 @@ def upsert(dialect: str, table: Table) -> Any:
     return import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
 
 
-def _note_changes(store: Store, most_entries: float) -> bool:
+def _note_changes(store: Store, most_new: int | None) -> bool:
     """Looks without holding up writers. Where two processes look at once, a block is only counted twice."""
     noted = func.coalesce(tally_marks.c.revision, 0)
     moved = select(memories.c.id, noted, memories.c.revision).outerjoin(tally_marks)
@@ -107,9 +105,9 @@ def _note_changes(store: Store, most_entries: float) -> bool:
         behind = connection.execute(moved.where(memories.c.revision > noted)).all()
         stale = set(_scored_since(connection))
         for memory_id, since, _ in behind:
-            if most_entries < math.inf:
-                most_entries -= _count(connection, _added(memory_id, since).limit(int(most_entries) + 1))
-                if most_entries < 0:
+            if most_new is not None:
+                most_new -= _count(connection, _added(memory_id, since).limit(most_new + 1))
+                if most_new < 0:
                     return False
             stale.update(_changed_since(connection, memory_id, since))
     if behind or stale:
@@ -144,13 +142,12 @@ def _scored_since(connection: Connection) -> Iterable[int]:
 def _changed_since(connection: Connection, memory_id: int, since: int) -> Iterator[int]:
     added = _added(memory_id, since)
     yield from connection.scalars(added.distinct())
-    if not since:
-        return
-    # What the new entries may have replaced: earlier hand-backs of their files, and what was only measured.
-    files, sources = (added.with_only_columns(key) for key in (batches.c.file_key, entries.c.source_key))
-    yield from connection.scalars(_blocks_with(batches.c.file_key.in_(files)).distinct())
-    same_source = entries.c.memory_id == memory_id, entries.c.source_key.in_(sources)
-    yield from connection.scalars(_blocks_with(*same_source, ~batches.c.teaches).distinct())
+    if since:
+        # What they may have replaced: earlier hand-backs of their files, and what was only measured.
+        files, sources = (added.with_only_columns(key) for key in (batches.c.file_key, entries.c.source_key))
+        yield from connection.scalars(_blocks_with(batches.c.file_key.in_(files)).distinct())
+        same_source = entries.c.memory_id == memory_id, entries.c.source_key.in_(sources)
+        yield from connection.scalars(_blocks_with(*same_source, ~batches.c.teaches).distinct())
     buried = select(tombstones.c.entry_id // BLOCK_ENTRIES).distinct()
     buried = buried.where(tombstones.c.memory_id == memory_id, tombstones.c.revision > since)
     if forgotten := connection.scalars(buried).all():

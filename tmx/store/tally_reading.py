@@ -66,14 +66,19 @@ class Tally:
             names[file].append(name)
         largest = sorted(sizes, key=lambda file: (-sizes[file], file))[:most]
         parts: dict[tuple[int, str], list[list[int]]] = {file: [] for file in largest}
-        wanted = true() if most is None else _sums.name.in_({name for file in largest for name in names[file]})
+        wanted = (
+            true() if most is None else _sums.name.in_({name for file in largest for name in names[file]})
+        )
         for memory_id, name, file_key, *counts in self._added_up("file", key, wanted):
             parts.get(file_of(memory_id, name, file_key), []).append(counts)
         found = {(self._memories[owner], name or None): total(own) for (owner, name), own in parts.items()}
         return found, len(sizes)
 
     def _labels(self) -> dict[int, dict[tuple[str | None, int | None], str]]:
-        cut = (func.substr(name, 1, NAME_CHARACTERS) for name in (tally_documents.c.document, batches.c.file_name))
+        cut = (
+            func.substr(name, 1, NAME_CHARACTERS)
+            for name in (tally_documents.c.document, batches.c.file_name)
+        )
         query = select(batches.c.memory_id, batches.c.file_key, *cut).join_from(tally_documents, batches)
         held: dict[int, list[tuple[str, int, str]]] = {memory_id: [] for memory_id in self._memories}
         # Asked by memory, the database would go through a batch for each post-edit.
@@ -100,7 +105,9 @@ class Tally:
             )
         ).subquery()
         group = [rows.c[name] for name in key]
-        query = select(*group, *(cast(func.sum(rows.c[name]), BigInteger) for name in counts)).group_by(*group)
+        query = select(*group, *(cast(func.sum(rows.c[name]), BigInteger) for name in counts)).group_by(
+            *group
+        )
         return list(map(tuple, self._connection.execute(query).all()))
 
 

@@ -10,9 +10,9 @@ from sqlalchemy import ColumnElement, Date, case, exists, func, select
 
 from tmx.store.database import CHUNK_ROWS, Store
 from tmx.store.entry import Entry
-from tmx.store.memories import Memory, id_of
+from tmx.store.memories import Memory, id_of, memory_of
 from tmx.store.rows import entry_of
-from tmx.store.tables import batches, entries, teaching_entries, visible_entries
+from tmx.store.tables import batches, entries, memories, teaching_entries, unscored, visible_entries
 
 
 @dataclass(slots=True)
@@ -60,7 +60,7 @@ _FILE = FILE.label("file")
 
 
 def is_counted(hand_backs: ColumnElement[bool]) -> ColumnElement[bool]:
-    """False for an entry that another repeats or replaces within one pass over a file.
+    """False for a correction, and for an entry that another repeats or replaces in one pass over a file.
 
     `hand_backs` narrows the search for those others, to batches that include all of the entry's own file.
     """
@@ -79,7 +79,7 @@ def is_counted(hand_backs: ColumnElement[bool]) -> ColumnElement[bool]:
         its_batch.c.teaches,
         its_batch.c.revision > batches.c.revision,
     )
-    return case(
+    return ~entries.c.correction & case(
         (batches.c.file_key.is_not(None), entries.c.id.in_(last_of_each_pass)),
         else_=batches.c.teaches | ~taught_since,
     )
@@ -142,6 +142,14 @@ def labelled(documents: Sequence[Sequence[Any]]) -> dict[tuple[str | None, int |
         number = numbers.setdefault(key, len(numbers) + 1)
         labels[document, key] = name if number == 1 else f"{name} ({number})"
     return labels
+
+
+def awaiting_scores(store: Store) -> set[Memory]:
+    """The memories with a long segment whose TER is still to be counted."""
+    # Adding zero makes SQLite use the small index of unscored rows.
+    owners = select(entries.c.memory_id + 0).select_from(visible_entries).where(unscored)
+    with store.reading() as connection:
+        return set(map(memory_of, connection.execute(select(memories).where(memories.c.id.in_(owners)))))
 
 
 def count_entries(store: Store, memory: Memory) -> int:

@@ -75,6 +75,11 @@ def versions_of(store: Store, memory: Memory) -> list[Version]:
         return _versions(connection, versions.c.memory_id == id_of(memory))
 
 
+def find_version(store: Store, memory: Memory, number: int) -> Version:
+    with store.reading() as connection:
+        return _numbered(connection, memory, number)
+
+
 def versions_in_service(store: Store, memory: Memory) -> list[Version]:
     named = {"source_lang": memory.pair.source, "target_lang": memory.pair.target, "name": memory.name}
     with store.reading() as connection:
@@ -142,9 +147,7 @@ def use_version(store: Store, memory: Memory, number: int | None) -> None:
         _stop_training(connection, memory)
         if number is None:
             return _stand(connection, Standing.KEPT, own, _IN_SERVICE)
-        wanted = next((version for version in _versions(connection, own) if version.number == number), None)
-        if wanted is None:
-            raise NotFound(f"{memory} has no version {number}; see `tashih models list`")
+        wanted = _numbered(connection, memory, number)
         if wanted.state not in (Standing.IN_SERVICE, Standing.KEPT):
             raise InputError(f"version {number} of {memory} has been {wanted.state}, so its weights are gone")
         _stand(connection, Standing.KEPT, own, _IN_SERVICE, _same_base(wanted.base_fingerprint))
@@ -159,6 +162,13 @@ def roll_back(store: Store, memory: Memory) -> None:
             raise InputError(f"{memory} is served by the base model, so there is nothing to roll back")
         _withdraw(connection, own, serving[-1], Standing.KEPT)
         _stop_training(connection, memory)
+
+
+def _numbered(connection: Connection, memory: Memory, number: int) -> Version:
+    for version in _versions(connection, versions.c.memory_id == id_of(memory)):
+        if version.number == number:
+            return version
+    raise NotFound(f"{memory} has no version {number}; see `tashih models list`")
 
 
 def _stop_training(connection: Connection, memory: Memory) -> None:

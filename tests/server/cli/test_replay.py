@@ -74,7 +74,7 @@ def test_plots_are_to_scale():
     curve = {0: {"plain": 50, "fuzzy": 50, "adaptive": 50}, 10: {"plain": 40, "fuzzy": 25, "adaptive": 0}}
     first, second = (line.split("|")[1] for line in terminal_plot(curve)[1:3])
     assert [first.index("*"), *map(second.index, "pfa")] == [50, 40, 25, 0]
-    lines = {line.get("id"): line.get("points") for line in etree.XML(svg_plot(curve)).iter("{*}polyline")}
+    lines = {line.get("class"): line.get("points") for line in etree.XML(svg_plot(curve)).iter("{*}polyline")}
     top, middle, bottom = (
         float(lines[system].split()[point].split(",")[1])
         for system, point in (("plain", 0), ("fuzzy", 1), ("adaptive", 1))
