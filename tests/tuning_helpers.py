@@ -4,6 +4,7 @@ import random
 
 from nmt.models.tuned import ADAPTER_FILE
 from tests.memory_helpers import DEFAULT
+from tmx.store.example_changes import add_examples
 from tmx.store.jobs import State, end_job, enqueue
 from tmx.store.versions import Learned, promote, versions_of
 
@@ -61,7 +62,7 @@ def simulated_post_edits(count):
     return list(pairs.items())
 
 
-def add_version(workspace, trained_on=(), gate_fitted_on=(), memory=DEFAULT, base="weights"):
+def add_version(workspace, trained_on=(), gate_fitted_on=(), memory=DEFAULT, base="weights", examples=()):
     """As a job would leave it, with a folder. Gives that folder."""
     store = workspace.store
     job = enqueue(store, memory, "asked", {}, claimed=True)
@@ -70,7 +71,7 @@ def add_version(workspace, trained_on=(), gate_fitted_on=(), memory=DEFAULT, bas
     (folder / ADAPTER_FILE).touch()
     serving = (v for v in versions_of(store, memory) if (v.state, v.base_fingerprint) == ("in service", base))
     parent = next((version.number for version in serving), None)
-    report = {"scores": {"ter": {"old": 50, "new": 40}}, "data": {"training": len(trained_on)}}
+    report = _report(len(trained_on), base)
     described = {
         "base": base,
         "base_fingerprint": base,
@@ -79,9 +80,22 @@ def add_version(workspace, trained_on=(), gate_fitted_on=(), memory=DEFAULT, bas
         "report": report,
     }
     with store.writing() as connection:
-        end_job(connection, job.id, State.DONE, "Done.")
+        end_job(connection, job.id, State.DONE, "Done.", report)
+        add_examples(connection, job.id, examples)
         promote(connection, memory, Learned(set(trained_on), set(gate_fitted_on)), parent, **described)
     return folder
+
+
+def _report(trained, base):
+    """Without `changes`, as the first release wrote it."""
+    lower = {"old": 50, "new": 40, "significant": "lower"}
+    return {
+        "outcome": "promoted",
+        "replaces": base,
+        "scores": {"ter": lower, "loss": lower, "general": None},
+        "data": {"training": trained},
+        "notes": [],
+    }
 
 
 def states(workspace, memory=DEFAULT):

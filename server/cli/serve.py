@@ -13,7 +13,7 @@ from server.http import opus_cat
 from server.http.app import create_app
 from server.http.listening import PROXY, address_of, listen, local_address_of, serve_until_interrupted
 from server.http.services import Services
-from server.jobs.worker import unloading, working
+from server.jobs.worker import tallying, unloading, working
 from server.models import Models
 from server.preparation import Preparation
 from server.settings import Settings
@@ -98,6 +98,7 @@ def serve(
             side = extras.enter_context(listen(opus_cat.HOST, opus_port, "port after --opus-cat"))
             sites[side] = opus_cat.create_app(services, opened)
         _get_ready(services, opened)
+        extras.enter_context(tallying(workspace, models))
         extras.enter_context(unloading(workspace, models))
         if not no_worker:
             extras.enter_context(working(workspace, model))

@@ -66,7 +66,7 @@ def unloading(workspace: Workspace, models: Models) -> AbstractContextManager[No
 
 
 def tallying(workspace: Workspace, models: Models) -> AbstractContextManager[None]:
-    """What an upgrade or a large import has left is counted first, so the dashboard is whole when it opens."""
+    """What an upgrade or a large import has left is counted first, so that the dashboard opens whole."""
     store, measurer = workspace.store, Measurer(workspace.store, models)
 
     def tally(stop: threading.Event) -> None:

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Flask
 
-from server.web import account, user_pages
+from server.web import account, dashboard, model_pages, user_pages
 
 shell = Blueprint(
     "web", __name__, template_folder="templates", static_folder="static", static_url_path="/assets"
@@ -21,3 +21,5 @@ def register(app: Flask) -> None:
     app.register_blueprint(shell)
     app.register_blueprint(account.blueprint)
     app.register_blueprint(user_pages.blueprint)
+    app.register_blueprint(dashboard.blueprint)
+    app.register_blueprint(model_pages.blueprint)

@@ -37,7 +37,7 @@ jobs = Table(
     sqlite_autoincrement=True,
 )
 
-# How the model in service and a job's new one translated some held-out entries, and the edits that each needed.
+# How the model in service and a job's new one translated some held-out entries.
 example_changes = Table(
     "example_changes",
     metadata,
