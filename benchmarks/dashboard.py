@@ -45,7 +45,8 @@ def fill(store: Store, post_edits: int, scattered: bool) -> None:
         "false" if scattered else f"{part} / {MEMORIES} % 2 = 0",
     )
     batch = f"1 + CASE WHEN {is_handed_back} THEN {part} * {FILE_SEGMENTS} ELSE n END"
-    numbers = f"WITH RECURSIVE s(n) AS (SELECT CAST(0 AS BIGINT) UNION ALL SELECT n + 1 FROM s WHERE n < {post_edits - 1})"
+    numbers = f"""WITH RECURSIVE s(n) AS
+        (SELECT CAST(0 AS BIGINT) UNION ALL SELECT n + 1 FROM s WHERE n + 1 < {post_edits})"""
     with store.writing() as connection:
         is_sqlite = connection.dialect.name == "sqlite"
         when = (
