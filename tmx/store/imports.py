@@ -17,6 +17,9 @@ from tmx.store.novelty import Provenance, Slot, Translations, outranks
 from tmx.store.rows import entry_columns, entry_of
 from tmx.store.tables import batches, entries
 
+_MANY_TRANSLATIONS = 16
+"""A source with so many is kept in memory, since reading them for every chunk would take quadratic time."""
+
 
 @dataclass
 class Import:
@@ -42,6 +45,7 @@ class Staging:
         # A return to an older translation counts only if nothing later in these files overrules it.
         # Otherwise files that disagree among themselves would add entries each time they were learned.
         self._reverts: dict[tuple[Memory, int, Slot], tuple[Import, Entry]] = {}
+        self._frequent: defaultdict[tuple[Memory, bool], dict[int, Translations]] = defaultdict(dict)
 
     def add(self, file: Import, offered: Iterable[Entry], provenance: Provenance) -> None:
         for chunk in chunks(offered):
@@ -85,7 +89,9 @@ class Staging:
     def _new_among(self, file: Import, chunk: list[Entry], provenance: Provenance) -> list[Entry]:
         keys = [source_key(entry.source) for entry in chunk]
         occurrences = Counter(keys)
-        known = self._translations(file, list(occurrences))
+        frequent = self._frequent[file.memory, file.teaches]
+        known = self._translations(file, [key for key in occurrences if key not in frequent])
+        known |= {key: frequent[key] for key in occurrences if key in frequent}
         new = []
         for key, entry in zip(keys, chunk, strict=True):
             if key not in known and occurrences[key] == 1:
@@ -99,6 +105,7 @@ class Staging:
                 new.append(entry)
             elif known[key].is_reverted_by(entry, provenance):
                 self._reverts.setdefault(slot, (file, entry))
+        frequent |= {key: found for key, found in known.items() if found.count >= _MANY_TRANSLATIONS}
         return new
 
     def _translations(self, file: Import, keys: list[int]) -> defaultdict[int, Translations]:

@@ -1,7 +1,8 @@
 """Whether a segment of a file tells the memory anything new."""
 
+import json
 from collections import defaultdict
-from datetime import datetime
+from collections.abc import Hashable
 from enum import Enum, auto
 
 from tmx.segment import Segment
@@ -29,27 +30,35 @@ class Translations:
     """The entries of one source, added in the order in which they were stored."""
 
     def __init__(self) -> None:
+        self.count = 0
         self._current: dict[Slot, Entry] = {}
-        self._by_text: defaultdict[tuple[Slot, str, datetime | None], list[Entry]] = defaultdict(list)
+        # For each thing that can be said of an entry, the numbers of those of which it is true.
+        self._having: defaultdict[Hashable, set[int]] = defaultdict(set)
 
     def add(self, entry: Entry) -> None:
-        text = entry.target.text
+        self.count += 1
+        traits: list[Hashable] = [("reviewed", entry.reviewed), ("start", _start_text(entry)), *_facts(entry)]
         for slot in {(), *(provenance.slot(entry) for provenance in Provenance)}:
             if outranks(entry, self._current.get(slot)):
                 self._current[slot] = entry
-            for date in {None, entry.edited_at}:
-                self._by_text[slot, text, date].append(entry)
+            traits += [(slot, _layout(entry.target), date) for date in (None, entry.edited_at)]
+        for trait in traits:
+            self._having[trait].add(self.count)
 
     def has(self, entry: Entry, provenance: Provenance, with_start: bool = False) -> bool:
+        """Whether one entry says all that this one does."""
         verbatim = provenance is Provenance.MEMORY_FILE
-        key = provenance.slot(entry), entry.target.text, entry.edited_at if verbatim else None
-        return any(
-            stored.reviewed >= entry.reviewed
-            and _layout(stored.target) == _layout(entry.target)
-            and (not with_start or _start_text(entry) in (None, _start_text(stored)))
-            and (not verbatim or _says_all(stored, entry))
-            for stored in self._by_text.get(key, ())
-        )
+        traits: list[Hashable] = [
+            (provenance.slot(entry), _layout(entry.target), entry.edited_at if verbatim else None)
+        ]
+        if entry.reviewed:
+            traits.append(("reviewed", True))
+        if (start := _start_text(entry)) is not None and (with_start or (verbatim and start)):
+            traits.append(("start", start))
+        if verbatim:
+            traits += _facts(entry)
+        fewest, *others = sorted((self._having.get(trait, set()) for trait in traits), key=len)
+        return any(all(number in numbers for numbers in others) for number in fewest)
 
     def is_reverted_by(self, known: Entry, provenance: Provenance) -> bool:
         """Whether a known translation has been replaced, and would be current if it were stored again."""
@@ -63,28 +72,24 @@ def outranks(later: Entry, earlier: Entry | None) -> bool:
     )
 
 
-def _layout(segment: Segment) -> list[str | None]:
+def _layout(segment: Segment) -> tuple[str | None, ...]:
     """The text, and where its tags stand, whatever they are called."""
-    return [part if isinstance(part, str) else None for part in segment.parts]
+    return tuple(part if isinstance(part, str) else None for part in segment.parts)
 
 
 def _start_text(entry: Entry) -> str | None:
     return entry.start.target.text if entry.start else None
 
 
-def _says_all(stored: Entry, entry: Entry) -> bool:
-    return all(not new or new == old for new, old in zip(_facts(entry), _facts(stored), strict=True))
-
-
-def _facts(entry: Entry) -> tuple[object, ...]:
+def _facts(entry: Entry) -> list[tuple[str, Hashable]]:
     # Attributes such as tuid and usagecount are left out: they change with every export of the same memory.
     annotations = [kept["children"] for kept in (entry.properties or {}).values() if "children" in kept]
-    return (
-        entry.source.text,
-        [tag.code for tag in entry.source.tags + entry.target.tags if tag.code],
-        [tag.lower() for tag in (entry.source_tag, entry.target_tag) if "-" in tag],
-        _start_text(entry),
-        entry.author,
-        entry.document,
-        annotations,
-    )
+    facts = {
+        "source": entry.source.text,
+        "codes": tuple(tag.code for tag in entry.source.tags + entry.target.tags if tag.code),
+        "regions": tuple(tag.lower() for tag in (entry.source_tag, entry.target_tag) if "-" in tag),
+        "author": entry.author,
+        "document": entry.document,
+        "annotations": json.dumps(annotations, sort_keys=True) if annotations else None,
+    }
+    return [(name, fact) for name, fact in facts.items() if fact]

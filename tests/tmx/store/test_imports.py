@@ -7,6 +7,7 @@ from server.usecases.learn import learn_files
 from tests.memory_helpers import TR_EN, current, dump, learn, log, send, table, tmx, tu
 from tmx.errors import InputError
 from tmx.store.database import CHUNK_ROWS
+from tmx.store.rows import entry_of
 
 pytest_plugins = ["tests.databases"]
 
@@ -77,3 +78,11 @@ learn_files(Workspace(Settings.from_environment()), [pathlib.Path(sys.argv[1])],
     assert log(each_database) == []
     assert learn(each_database, tmp_path / "a.tsv").stored.added == SIZE
     assert len(dump(each_database)["entries"]) == SIZE
+
+
+def test_rows_of_one_source_are_read_back_once_and_told_apart(sqlite, tmp_path, monkeypatch):
+    rows = table(*(("x", "same", f"mt {number}") for number in range(SIZE)), header="source\ttarget\tmt")
+    read = []
+    monkeypatch.setattr("tmx.store.imports.entry_of", lambda row: read.append(row["id"]) or entry_of(row))
+    assert [learn(sqlite, tmp_path / "a.tsv", rows).stored.added for _ in range(2)] == [SIZE, 0]
+    assert len(read) == SIZE
