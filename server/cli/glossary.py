@@ -8,6 +8,7 @@ import click
 from lang.codes import Pair
 from server.cli.options import (
     INPUT_FILE,
+    OUTPUT_FILE,
     echo_json,
     json_option,
     languages_option,
@@ -15,11 +16,13 @@ from server.cli.options import (
     pair_option,
 )
 from server.cli.report_text import counted, one_line, print_csv, print_table
+from server.outcomes import what_was_added
 from server.settings import Settings
 from server.usecases.glossary import (
     Added,
     Shown,
     add_glossaries,
+    export_glossary,
     list_glossary,
     remove_from_glossary,
     suggest_terms,
@@ -27,7 +30,7 @@ from server.usecases.glossary import (
 from server.usecases.memories import choose_memories, choose_memory
 from server.workspace import Workspace
 from tmx.exchange.languages import Languages
-from tmx.glossary.reading import LONGEST_TERM, Skipped
+from tmx.glossary.reading import Skipped
 
 _LONGEST_TABLE = 1000
 """Rows. Laying out a longer one takes seconds."""
@@ -66,7 +69,7 @@ def add(
         )
     else:
         for result in results:
-            click.echo(one_line(_as_sentence(result)))
+            click.echo(one_line(f"{result.path}: {what_was_added(result)}"))
 
 
 @glossary.command("list")
@@ -84,6 +87,21 @@ def list_terms(workspace: Workspace, pair: Pair | None, memory: str | None, as_j
         _print_rows(Shown._fields, shown, text_columns=4)
     else:
         click.echo("No terms yet. `tashih glossary add FILE` adds some.", err=True)
+
+
+@glossary.command()
+@click.argument("out", type=OUTPUT_FILE)
+@pair_option
+@memory_option
+@json_option
+@click.pass_obj
+def export(workspace: Workspace, out: Path, pair: Pair | None, memory: str | None, as_json: bool) -> None:
+    """Write a memory's terms to OUT, as TBX, CSV or TSV by its ending."""
+    count = export_glossary(workspace, choose_memory(workspace, pair, memory), out)
+    if as_json:
+        echo_json({"file": click.format_filename(out), "terms": count})
+    else:
+        click.echo(one_line(f"{out}: wrote {counted(count, 'term')}"))
 
 
 @glossary.command()
@@ -160,17 +178,3 @@ def _as_data(result: Added) -> dict[str, object]:
         "deprecated": result.deprecated,
         "skipped": skipped | {reason: result.skipped[reason] for reason in Skipped},
     }
-
-
-def _as_sentence(result: Added) -> str:
-    sentence = f"{result.path}: added {counted(result.added, 'term')} to {result.memory}"
-    if result.deprecated:
-        sentence += f", {result.deprecated:,} of them deprecated"
-    reasons = {
-        "already known": result.known,
-        "deprecated earlier": len(result.still_deprecated),
-        "without both languages": result.skipped[Skipped.INCOMPLETE],
-        f"of over {LONGEST_TERM} characters": result.skipped[Skipped.TOO_LONG],
-    }
-    skipped = [f"{count:,} {reason}" for reason, count in reasons.items() if count]
-    return f"{sentence}; skipped {', '.join(skipped)}" if skipped else sentence

@@ -12,25 +12,14 @@ from server.cli.options import (
     memory_option,
     progress_bar,
 )
-from server.cli.report_text import counted, one_line
+from server.cli.report_text import one_line
+from server.outcomes import what_was_learned
 from server.settings import Settings
 from server.usecases.learn import Learned, Manner, learn_files
 from server.workspace import Workspace
 from tmx.exchange.languages import Languages
 from tmx.store.entry import Skip
 
-_REASONS = {
-    Skip.KNOWN: "already known",
-    Skip.UNTOUCHED: "neither edited nor confirmed",
-    Skip.DRAFT: "in draft",
-    Skip.REJECTED: "rejected",
-    Skip.LOCKED: "locked",
-    Skip.EMPTY: "empty",
-    Skip.OTHER_LANGUAGES: "in other languages",
-    Skip.WRONG_LANGUAGE: "set aside as in the wrong language",
-    Skip.NOTHING_TO_MEASURE: "without a starting text",
-    Skip.SYNTHETIC: "marked as synthetic",
-}
 _LISTED = 20
 _LISTED_CHARACTERS = 60
 _FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
@@ -75,7 +64,7 @@ def learn(
         )
         return
     for result in results:
-        click.echo(one_line(_as_sentence(result)))
+        click.echo(one_line(f"{result.path}: {what_was_learned(result)}"))
         _list_set_aside(result)
     for reason in passed_over:
         click.echo(one_line(f"Passed over {reason}"))
@@ -102,27 +91,6 @@ def _as_data(result: Learned) -> dict[str, object]:
         **_counts([result]),
         "set_aside": [pair._asdict() for pair in result.set_aside],
     }
-
-
-def _as_sentence(result: Learned) -> str:
-    stored = result.stored
-    sentence = (
-        f"{result.path}: {'learned' if stored.teaches else 'measured'} {counted(stored.added, 'segment')}"
-    )
-    if stored.id is not None:
-        sentence += (
-            f" {'into' if stored.teaches else 'without teaching'} {stored.memory} as import {stored.id}"
-        )
-    if stored.hand_back and stored.hand_back.pass_number > 1:
-        sentence += f" (pass {stored.hand_back.pass_number}, a revision)"
-    skipped = [
-        f"{result.skipped[reason]:,} {said}" for reason, said in _REASONS.items() if result.skipped[reason]
-    ]
-    if skipped:
-        sentence += f"; skipped {', '.join(skipped)}"
-    if result.dropped_characters:
-        sentence += f"; dropped {counted(result.dropped_characters, 'control character')}"
-    return sentence
 
 
 def _list_set_aside(result: Learned) -> None:

@@ -6,6 +6,7 @@ import click
 from lang.codes import Pair
 from server.cli.options import OUTPUT_FILE, echo_json, from_anywhere, json_option, memory_option, pair_option
 from server.cli.report_text import counted, one_line, print_table
+from server.outcomes import named_versions, what_goes
 from server.settings import Settings
 from server.usecases.forget import Forgetting
 from server.usecases.memories import choose_memory, choose_named, export_memory, find_import
@@ -138,7 +139,7 @@ def list_memories(workspace: Workspace, pair: Pair | None, memory: str | None, a
 @json_option
 @click.pass_obj
 def export(workspace: Workspace, out: Path, pair: Pair | None, memory: str | None, as_json: bool) -> None:
-    """Write a memory to OUT, as TMX or TSV by its ending."""
+    """Write a memory to OUT, as TMX, TSV or (for a spreadsheet) CSV by its ending."""
     count = export_memory(workspace, pair, memory, out)
     if as_json:
         echo_json({"file": click.format_filename(out), "segments": count})
@@ -168,28 +169,16 @@ def forget(
     """Erase segments, one import or a whole memory, for good."""
     if [bool(sources), import_id is not None, everything].count(True) != 1:
         raise click.UsageError("say what to forget with one of --source TEXT, --import ID and --all")
-    store = workspace.store
+    file = None
     if import_id is not None:
         chosen, file = find_import(workspace, pair, memory, import_id)
-        what = f"the {counted(file.segments, 'segment')} that {chosen} learned from {file.file}"
-    elif sources:
-        chosen = choose_memory(workspace, pair, memory)
-        what = f"every translation of {counted(len(sources), 'source')} in {chosen}"
     else:
         chosen = choose_memory(workspace, pair, memory)
-        resolve_memory(store, chosen.pair, memory)  # Only `default` can be erased without being named.
-        what = f"the memory {chosen}, its glossary and its {counted(count_entries(store, chosen), 'segment')}"
-        readers = [
-            one.name
-            for one in stored_memories(store, chosen.pair)
-            if chosen.name in references_of(store, one)
-        ]
-        what += f", a reference of {', '.join(readers)}" if readers else ""
+    if everything:
+        resolve_memory(workspace.store, chosen.pair, memory)  # Only `default` can be erased unnamed.
     forgetting = Forgetting(workspace, chosen, [Segment.parse(source) for source in sources], import_id)
     lost = forgetting.versions_lost()
-    listed = ", ".join(f"version {version.number} ({version.state})" for version in lost)
-    what += f", and retire the tuned models that have learned from that: {listed}" if lost else ""
-    if not (yes or _agrees(one_line(f"Erase {what}? This cannot be undone."))):
+    if not (yes or _agrees(one_line(f"Erase {what_goes(forgetting, lost, file)}? This cannot be undone."))):
         raise click.ClickException("nothing was erased; answer y, or give --yes")
     count = forgetting.carry_out()
     if as_json:
@@ -197,7 +186,7 @@ def forget(
     else:
         click.echo(f"Erased {counted(count, 'segment')} from {chosen}.")
         if lost:
-            click.echo(f"Retired {listed}. `tashih retrain` makes a model without that text.")
+            click.echo(f"Retired {named_versions(lost)}. `tashih retrain` makes a model without that text.")
 
 
 def _settings(store: Store, one: Memory) -> dict[str, object]:

@@ -11,11 +11,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from tmx.exchange.spreadsheet import defused
+
 # Controls, and the marks that reorder the rest of a line.
 _UNPRINTABLE = re.compile(
     "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 
 
 def printable(text: str) -> str:
@@ -53,6 +54,4 @@ def print_csv(
 
 
 def _inert(cell: object) -> object:
-    if not isinstance(cell, str):
-        return cell
-    return ("'" if _FORMULA.match(cell) else "") + printable(cell)
+    return printable(defused(cell)) if isinstance(cell, str) else cell

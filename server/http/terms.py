@@ -8,8 +8,8 @@ from server.http.bodies import ForMemory, Label, Term
 from server.http.errors import responses
 from server.http.limits import MAX_TERMS
 from server.http.services import services
-from server.usecases.glossary import remove_from_glossary, search_glossary
-from server.usecases.typed_terms import add_typed_terms
+from server.usecases.glossary import list_glossary, remove_from_glossary, with_phrase
+from server.usecases.typed_terms import add_typed_terms, right_to_add
 from tmx.glossary.concepts import Status
 from tmx.glossary.reading import Listed
 from tmx.store.rights import Right
@@ -29,11 +29,6 @@ class TypedTerm(Term):
 
 class NewTerms(ForMemory):
     terms: list[TypedTerm] = Field(max_length=MAX_TERMS, fail_fast=True)
-
-    @property
-    def right(self) -> Right:
-        """A status can forbid a term, or lift a ban."""
-        return Right.REVIEW if any(term.status for term in self.terms) else Right.WRITE
 
 
 class TermsAdded(BaseModel):
@@ -75,8 +70,8 @@ def add(body: NewTerms) -> TermsAdded:
 
     All or none. A term without a status becomes the preferred one, unless it is deprecated: that is a 409.
     """
-    memory = body.permitted(body.right)
-    result = add_typed_terms(services().workspace, memory, [term.listed for term in body.terms])
+    typed = [term.listed for term in body.terms]
+    result = add_typed_terms(services().workspace, body.permitted(right_to_add(typed)), typed)
     return TermsAdded(added=result.added, known=result.known)
 
 
@@ -87,7 +82,7 @@ def add(body: NewTerms) -> TermsAdded:
 @blueprint.doc(security="token", responses=responses(401, 404, 422))
 def listing(query: TermsQuery) -> GlossaryTerms:
     """List a memory's own terms"""
-    found = search_glossary(services().workspace, query.permitted(Right.READ), query.q)
+    found = with_phrase(list_glossary(services().workspace, query.permitted(Right.READ)), query.q)
     return GlossaryTerms(terms=[GlossaryTerm(**one._asdict()) for one in found])
 
 

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from itertools import groupby
 
 from lang.folding import fold_case
 from lang.rewriting import Span
 from server.workspace import Workspace
 from tmx.errors import InputError
+from tmx.segment import Segment, Tag
 from tmx.store.browsing import Page, Search, browse
 from tmx.store.memories import Memory, readable_from
 
@@ -43,6 +45,20 @@ def hits(text: str, folded_phrase: str) -> list[Span]:
             start = spans.pop()[0]
         spans.append((start, end))
     return spans
+
+
+def marked(segment: Segment, folded_phrase: str) -> list[tuple[str, str]]:
+    """The segment in runs, each of the kind `text`, `hit` or `tag`."""
+    found = {index for span in hits(segment.text, folded_phrase) for index in range(*span)}
+    runs, offset = [], 0
+    for part in segment.parts:
+        if isinstance(part, Tag):
+            runs.append(("tag", str(part)))
+            continue
+        for is_hit, run in groupby(enumerate(part, offset), lambda letter: letter[0] in found):
+            runs.append(("hit" if is_hit else "text", "".join(letter for _, letter in run)))
+        offset += len(part)
+    return runs
 
 
 def _letters(text: str) -> list[Span]:

@@ -1,7 +1,7 @@
 """Adding to a memory's glossary, listing it, removing from it, and suggesting terms for it."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -10,8 +10,10 @@ from lang.codes import Pair
 from lang.folding import fold_case
 from lang.terms import Term, first_of_each, term_key
 from server.workspace import Workspace
+from tmx.atomic import replacing
 from tmx.errors import InputError, NotFound
 from tmx.exchange.languages import Languages, fits, key_if_known
+from tmx.glossary import writing
 from tmx.glossary.concepts import Status, clean
 from tmx.glossary.corrections import Correction, Edit, recurring_corrections
 from tmx.glossary.reading import Listed, Skipped, languages_in, read_glossary
@@ -76,20 +78,37 @@ def glossary_from(rows: Iterable[StoredTerm], memory: Memory) -> Glossary:
 
 
 def list_glossary(workspace: Workspace, memory: Memory) -> list[Shown]:
-    """By source, with the preferred target first."""
+    """By source, with the preferred target first and the deprecated ones last."""
     shown: dict[str, dict[str, Shown]] = {}
     for _, term, file in stored_terms(workspace.store, memory):
         own = shown.setdefault(term_key(term.source, memory.pair.source), {})
         is_first = all(other.status == "deprecated" for other in own.values())
         status = "deprecated" if term.deprecated else "preferred" if is_first else "admitted"
         own.setdefault(term.target.casefold(), Shown(term.source, term.target, status, file))
-    return [one for key in sorted(shown) for one in shown[key].values()]
+    return [
+        one
+        for key in sorted(shown)
+        for one in sorted(shown[key].values(), key=lambda one: one.status == "deprecated")
+    ]
 
 
-def search_glossary(workspace: Workspace, memory: Memory, phrase: str) -> list[Shown]:
+def export_glossary(workspace: Workspace, memory: Memory, path: Path) -> int:
+    """As TBX or a table, by the ending. Gives the number of terms."""
+    if (ending := path.suffix.lower()) not in writing.ENDINGS:
+        raise InputError(f"{path}: an export ends in one of {', '.join(writing.ENDINGS)}")
+    shown = list_glossary(workspace, memory)
+    with replacing(path) as stream:
+        stream.writelines(exported_terms(shown, memory, ending))
+    return len(shown)
+
+
+def exported_terms(shown: Sequence[Shown], memory: Memory, ending: str) -> Iterator[bytes]:
+    return writing.glossary_pieces([one[:3] for one in shown], memory.pair, ending)
+
+
+def with_phrase(listed: Sequence[Shown], phrase: str) -> list[Shown]:
     """Those that have the phrase in their source or target, whatever its case."""
     wanted = fold_case(clean(phrase))
-    listed = list_glossary(workspace, memory)
     return [one for one in listed if not wanted or wanted in fold_case(f"{one.source}\n{one.target}")]
 
 

@@ -27,7 +27,7 @@ from tmx.store.memories import resolve_memory
 from tmx.store.novelty import Provenance
 
 _DOCUMENT_ENDINGS = tuple(sorted(BILINGUAL_ENDINGS))
-_ENDINGS = (*_DOCUMENT_ENDINGS, ".tmx", *tables.ENDINGS)
+ENDINGS = (*_DOCUMENT_ENDINGS, ".tmx", *tables.ENDINGS)
 
 _File: TypeAlias = TmxFile | tables.TableFile | EditedDocument
 
@@ -98,7 +98,7 @@ def _open_all(
     files: list[tuple[Path, _File]] = []
     for given in paths:
         refusals = []
-        members = files_in(given, _ENDINGS)
+        members = files_in(given, ENDINGS)
         for path in members:
             try:
                 files.append((path, _open(path, languages, originals)))
@@ -115,10 +115,8 @@ def _open(path: Path, languages: Languages | None, originals: Sequence[Original]
     name = path.name.lower()
     if name.endswith(_DOCUMENT_ENDINGS):
         return EditedDocument(path, languages, originals)
-    if not name.endswith(_ENDINGS):
-        raise InputError(
-            f"{path}: unknown format; the files that can be learned end in {', '.join(_ENDINGS)}"
-        )
+    if not name.endswith(ENDINGS):
+        raise InputError(f"{path}: unknown format; the files that can be learned end in {', '.join(ENDINGS)}")
     if originals:
         raise InputError(
             f"{path}: --before is for XLIFF and PO; a table holds its starting texts in the column mt"

@@ -12,6 +12,12 @@ from tmx.glossary.concepts import Status
 from tmx.glossary.reading import Listed, checked_term
 from tmx.store.glossary import changing_glossary, replace_terms, stored_terms
 from tmx.store.memories import Memory
+from tmx.store.rights import Right
+
+
+def right_to_add(typed: Sequence[Listed]) -> Right:
+    """A status can forbid a term, or lift a ban."""
+    return Right.WRITE if all(one.status is Status.UNSTATED for one in typed) else Right.REVIEW
 
 
 def add_typed_terms(

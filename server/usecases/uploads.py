@@ -1,18 +1,74 @@
-"""Learning a TMX file that a client sends."""
+"""Files that a client sends, kept on disk for as long as the commands' readers need them."""
 
 import gzip
-import tempfile
+import re
+import shutil
 import zlib
-from pathlib import Path
-from typing import IO
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path, PureWindowsPath
+from typing import IO, NamedTuple
+
+from filelock import FileLock, Timeout
 
 from server.usecases.learn import Learned, learn_files
 from server.workspace import Workspace
 from tmx.errors import InputError
 from tmx.exchange.languages import Languages
 
+_FOLDER, _LOCK = "importing", "importing.lock"
 _CHUNK_BYTES = 1 << 20
 _NAME_BYTES = 200
+_UNSAFE = re.compile(r'[<>:"/\\|?*]')
+
+
+class Upload(NamedTuple):
+    name: str
+    """As the client gave it."""
+    stream: IO[bytes]
+    packed: bool
+    """With gzip."""
+
+    @property
+    def shown_name(self) -> str:
+        """Printable. A long one loses its middle."""
+        name = "".join(letter if letter.isprintable() else "_" for letter in self.name).encode()
+        if len(name) > _NAME_BYTES:
+            name = name[: _NAME_BYTES // 2] + name[-_NAME_BYTES // 2 :]
+        return name.decode(errors="ignore")
+
+
+@contextmanager
+def on_disk(workspace: Workspace, uploads: Sequence[Upload], most_bytes: int) -> Iterator[list[Path]]:
+    """One request at a time. An `InputError` from the block names the files as the client does."""
+    home = workspace.settings.home
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    paths = [home / _FOLDER / str(number) / _file_name(one) for number, one in enumerate(uploads)]
+    with FileLock(home / _LOCK):
+        _clear(home)
+        try:
+            (home / _FOLDER).mkdir(mode=0o700)
+            room = most_bytes
+            for upload, path in zip(uploads, paths, strict=True):
+                room -= _save(upload, path, room)
+                if room < 0:
+                    raise InputError(f"{path}: over {most_bytes >> 20} MiB; use the command line")
+            yield paths
+        except InputError as error:
+            message = str(error)
+            for upload, path in zip(uploads, paths, strict=True):
+                message = message.replace(str(path), upload.shown_name)
+            raise type(error)(message) from error
+        finally:
+            _clear(home)
+
+
+def clear_abandoned_uploads(workspace: Workspace) -> None:
+    """Those of a server that was killed while it read them."""
+    home = workspace.settings.home
+    if (home / _FOLDER).exists():
+        with suppress(Timeout), FileLock(home / _LOCK, timeout=0):
+            _clear(home)
 
 
 def learn_gzipped_tmx(
@@ -24,30 +80,31 @@ def learn_gzipped_tmx(
     memory: str | None,
 ) -> Learned:
     """`name` is what the import is listed under."""
-    home = workspace.settings.home
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="upload-", dir=home) as folder:
-        path = Path(folder, _file_name(name))
-        _unpack(packed, path, most_bytes)
-        try:
-            return learn_files(workspace, [path], languages, memory)[0]
-        except InputError as error:
-            raise type(error)(str(error).replace(str(path), path.name)) from error
-
-
-def _file_name(name: str) -> str:
-    """Without folders, and harmless on any system."""
     stem = name[:-4] if name.lower().endswith(".tmx") else name
-    safe = "".join(letter if letter.isalnum() or letter in " .,()-" else "_" for letter in stem)
-    return f"{safe.encode()[:_NAME_BYTES].decode(errors='ignore')}.tmx"
+    with on_disk(workspace, [Upload(f"{stem}.tmx", packed, packed=True)], most_bytes) as paths:
+        return learn_files(workspace, paths, languages, memory)[0]
 
 
-def _unpack(packed: IO[bytes], path: Path, most_bytes: int) -> None:
+def _clear(home: Path) -> None:
+    with suppress(FileNotFoundError):
+        shutil.rmtree(home / _FOLDER)
+
+
+def _file_name(upload: Upload) -> str:
+    """Without folders, and harmless on any system."""
+    name = upload.shown_name
+    safe = _UNSAFE.sub("_", name[:-3] if name.lower().endswith(".gz") else name).rstrip(". ")
+    return f"_{safe}" if not safe or PureWindowsPath(safe).is_reserved() else safe
+
+
+def _save(upload: Upload, path: Path, room: int) -> int:
+    """Gives its size, and stops as soon as that is over `room`."""
+    path.parent.mkdir()
+    source = gzip.GzipFile(fileobj=upload.stream, mode="rb") if upload.packed else upload.stream
     try:
-        with gzip.open(packed) as unpacked, path.open("wb") as file:
-            while chunk := unpacked.read(_CHUNK_BYTES):
-                if file.tell() + len(chunk) > most_bytes:
-                    raise InputError(f"{path.name}: over {most_bytes >> 20} MiB; use `tashih learn`")
+        with path.open("wb") as file:
+            while file.tell() <= room and (chunk := source.read(_CHUNK_BYTES)):
                 file.write(chunk)
+            return file.tell()
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path.name}: the body is not a whole gzip file") from error
+        raise InputError(f"{path}: not a whole gzip file") from error

@@ -2,7 +2,15 @@
 
 from flask import Blueprint, Flask
 
-from server.web import account, dashboard, model_pages, user_pages
+from server.web import (
+    account,
+    dashboard,
+    glossary_pages,
+    memory_forgetting,
+    memory_pages,
+    model_pages,
+    user_pages,
+)
 
 shell = Blueprint(
     "web", __name__, template_folder="templates", static_folder="static", static_url_path="/assets"
@@ -23,3 +31,5 @@ def register(app: Flask) -> None:
     app.register_blueprint(user_pages.blueprint)
     app.register_blueprint(dashboard.blueprint)
     app.register_blueprint(model_pages.blueprint)
+    for area in (memory_pages, memory_forgetting, glossary_pages):
+        app.register_blueprint(area.blueprint)

@@ -127,6 +127,10 @@ class DelimitedFile:
             raise InputError(f"{self._path}, line {line}: {cause}") from error
 
 
+def quoted_cell(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
+
+
 def quoting_sign(cell: str) -> QuotingSign | None:
     if '"' not in cell:
         return QuotingSign.BARE_COMMA if "," in cell else None

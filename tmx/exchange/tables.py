@@ -9,13 +9,15 @@ from typing import BinaryIO
 from tmx.documents.document import Suggestion
 from tmx.errors import InputError
 from tmx.exchange.controls import CONTROLS
-from tmx.exchange.delimited import DelimitedFile, QuotingSign, is_spreadsheet, quoting_sign
+from tmx.exchange.delimited import DelimitedFile, QuotingSign, is_spreadsheet, quoted_cell, quoting_sign
 from tmx.exchange.languages import Languages
+from tmx.exchange.spreadsheet import LITERAL, restored, spreadsheet_lines
 from tmx.exchange.synthetic import SYNTHETIC, is_mark
 from tmx.segment import Segment
 from tmx.store.entry import Entry, Skip, folded
 
 ENDINGS = (".tsv", ".csv", ".tsv.gz", ".csv.gz")
+_WRITTEN_NAMES = ("source", "target", "mt")
 _BREAK = re.compile("[\t\r\n]")
 
 
@@ -53,10 +55,14 @@ class TableFile:
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each with its line, and a cell for each of the `names`."""
+        literal = _named(self.names, {LITERAL})
         for line, cells in self._file.rows(self._header):
             if self.dropped_characters:
                 cells = [CONTROLS.sub("", cell) for cell in cells]
-            yield line, cells + [""] * (self._header.width - len(cells))
+            cells += [""] * (self._header.width - len(cells))
+            if literal and cells[literal[0]] == "yes":
+                cells = ["" if at in literal else restored(cell) for at, cell in enumerate(cells)]
+            yield line, cells
 
     def _columns(self, header: Sequence[str]) -> list[int]:
         """Of the source, the target and perhaps the mt. Empty if the row is no header."""
@@ -74,10 +80,15 @@ class TableFile:
 
 
 def write_tsv(stream: BinaryIO, entries: Callable[[], Iterator[Entry]]) -> int:
-    def rows() -> Iterator[Sequence[str]]:
-        return ((str(e.source), str(e.target), str(e.start.target) if e.start else "") for e in entries())
+    return write_table(stream, _WRITTEN_NAMES, lambda: map(_cells, entries()))
 
-    return write_table(stream, ("source", "target", "mt"), rows)
+
+def spreadsheet_pieces(entries: Iterator[Entry], separator: str) -> Iterator[bytes]:
+    return spreadsheet_lines(_WRITTEN_NAMES, map(_cells, entries), separator)
+
+
+def _cells(entry: Entry) -> tuple[str, str, str]:
+    return str(entry.source), str(entry.target), str(entry.start.target) if entry.start else ""
 
 
 def write_table(stream: BinaryIO, names: Sequence[str], rows: Callable[[], Iterable[Sequence[str]]]) -> int:
@@ -96,7 +107,7 @@ def _write_rows(
     """None where the rows would not be read back as they are."""
 
     def write(*cells: str) -> None:
-        written = ('"' + cell.replace('"', '""') + '"' for cell in cells) if quoted else cells
+        written = map(quoted_cell, cells) if quoted else cells
         stream.write(("\t".join(written) + "\n").encode())
 
     write(*names)

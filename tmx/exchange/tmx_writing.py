@@ -14,18 +14,20 @@ from tmx.store.entry import Entry
 
 def write_tmx(stream: BinaryIO, entries: Iterator[Entry], source_language: str) -> int:
     """Gives the number of units."""
+    return sum(1 for _ in map(stream.write, tmx_pieces(entries, source_language))) - 2
+
+
+def tmx_pieces(entries: Iterator[Entry], source_language: str) -> Iterator[bytes]:
+    """The beginning, each unit, and the end."""
     first = list(islice(entries, 1))
     # Tools look for the variant whose tag is exactly the header's.
     srclang = _spelled(first[0].source_tag) if first else source_language
     tool = {"creationtool": "Tashih", "creationtoolversion": version("tashih"), "o-tmf": "Tashih"}
     header = markup("header", {**tool, **HEADER_DEFAULTS, "adminlang": "en", "srclang": srclang})
-    stream.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n{header}\n<body>\n'.encode())
-    count = 0
+    yield f'<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n{header}\n<body>\n'.encode()
     for entry in chain(first, entries):
-        stream.write(_unit(entry, srclang).encode())
-        count += 1
-    stream.write(b"</body>\n</tmx>\n")
-    return count
+        yield _unit(entry, srclang).encode()
+    yield b"</body>\n</tmx>\n"
 
 
 def _unit(entry: Entry, srclang: str) -> str:

@@ -11,6 +11,7 @@ from babel import Locale
 from lang.folding import fold_case
 from tmx.errors import InputError
 from tmx.exchange.languages import key_if_known
+from tmx.exchange.spreadsheet import LITERAL, restored
 from tmx.glossary.concepts import SOURCE, TARGET, Concept, Designation, Status, status_named
 
 OMEGAT_ENDINGS = (".txt", ".tab", ".utf8")
@@ -22,6 +23,7 @@ _HEADINGS = {
     _STATUS: "status, state, usage, usage status, administrative status, target status, durum, kullanım",
     _DEPRECATED: "deprecated, forbidden, avoid, do not use, yasak, yasaklı, verboten",
     _NOTE: "note, comment, remark, info, definition, not, notlar, açıklama, yorum, Kommentar",
+    LITERAL: LITERAL,
 }
 _FILLERS = re.compile(r"\b(?:terms?|terim|terimi|terimler|words?|text|language|lang|dil|is|begriff)\b")
 _LANGUAGE_TAG = re.compile("[a-z]{2,3}(?:-[a-z]{4})?(?:-[a-z]{2})?")
@@ -30,13 +32,13 @@ _NAMING_LANGUAGES = ("en", "tr", "de", "fr", "es")
 _YES = ("yes", "y", "true", "1", "x", "✓", "evet", "doğru", "ja", "wahr")
 _NO = ("no", "n", "false", "0", "-", "hayir", "yanliş", "nein", "falsch")
 _ALTERNATIVES = re.compile(r"\s*[;|]\s*|\s+/\s+")
-_KEPT_FROM_SPREADSHEET = re.compile(r"^'(?=[=+\-@])")
 
 
 class Columns:
     def __init__(self, sides: dict[int, str], remarks: dict[int, str]) -> None:
         self._sides = sides
-        self._remarks = remarks
+        self._remarks = {index: role for index, role in remarks.items() if role != LITERAL}
+        self._literal = next((index for index, role in remarks.items() if role == LITERAL), -1)
         self.needed = list(sides)[:2]
 
     @classmethod
@@ -73,14 +75,16 @@ class Columns:
 
     def concepts(self, path: Path, rows: Iterable[tuple[str, Sequence[str]]]) -> Iterator[Concept]:
         """Each row comes with its place."""
-        for place, cells in rows:
-            if not (0 in self._sides and cells[0].startswith("#")):
+        for place, row in rows:
+            cells = dict(enumerate(row))
+            is_literal = fold_case(cells.get(self._literal, "").strip()) in _YES
+            if is_literal or not (0 in self._sides and cells[0].startswith("#")):
                 try:
-                    yield self._concept(dict(enumerate(cells)))
+                    yield self._concept(cells, is_literal)
                 except ValueError as error:
                     raise InputError(f"{path}, {place}: {error}") from None
 
-    def _concept(self, cells: dict[int, str]) -> Concept:
+    def _concept(self, cells: dict[int, str], is_literal: bool) -> Concept:
         statuses = dict.fromkeys(self._sides, Status.UNSTATED)
         barred: Concept = []
         for index, role in self._remarks.items():
@@ -96,8 +100,13 @@ class Columns:
         return [
             designation
             for index, side in self._sides.items()
-            for designation in _designations(side, cells.get(index, ""), statuses[index])
+            for designation in _designations(side, cells.get(index, ""), statuses[index], is_literal)
         ] + barred
+
+
+def has_syntax(term: str) -> bool:
+    """Whether a cell with this term would be read as a comment, or as several terms."""
+    return term.startswith("#") or bool(_ALTERNATIVES.search(term))
 
 
 def _is_half_a_header(row: Sequence[str]) -> bool:
@@ -106,10 +115,10 @@ def _is_half_a_header(row: Sequence[str]) -> bool:
     return bool(language or role in (SOURCE, TARGET)) and next_role in (_STATUS, _DEPRECATED, _NOTE)
 
 
-def _designations(side: str, cell: str, status: Status) -> Concept:
+def _designations(side: str, cell: str, status: Status, is_literal: bool = False) -> Concept:
     """`scale; gauge` is two terms."""
-    terms = _ALTERNATIVES.split(_KEPT_FROM_SPREADSHEET.sub("", cell.strip()))
-    return [Designation(side, term, status) for term in terms]
+    text = restored(cell.strip())
+    return [Designation(side, term, status) for term in ([text] if is_literal else _ALTERNATIVES.split(text))]
 
 
 def _status(role: str, cell: str) -> Status:

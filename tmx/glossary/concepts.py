@@ -46,7 +46,7 @@ _STATUS_WORDS = {
     ),
     Status.UNSTATED: "new, draft, proposed, pending, unknown, none, n/a, yeni, taslak, neu",
 }
-_CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u00ad\u200b\u2060\ufeff]")
+_CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u00ad\u200b\u2060\ufeff\ufffe\uffff]")
 
 
 def _letters(text: str) -> str:
@@ -63,4 +63,4 @@ def status_named(name: str) -> Status | None:
 
 
 def clean(term: str) -> str:
-    return _CONTROLS.sub("", " ".join(unicodedata.normalize("NFC", term).split())).strip()
+    return unicodedata.normalize("NFC", " ".join(_CONTROLS.sub("", " ".join(term.split())).split()))

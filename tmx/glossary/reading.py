@@ -14,6 +14,10 @@ from tmx.glossary.concepts import SOURCE, TARGET, Concept, Status, clean
 from tmx.glossary.tbx import tbx_concepts
 from tmx.glossary.text import text_concepts
 
+_TBX_ENDINGS = (".tbx", ".tbxm", ".xml")
+_TEXT_ENDINGS = (".csv", ".tsv", *OMEGAT_ENDINGS)
+_WORKBOOK_ENDINGS = (".xlsx", ".xlsm")
+ENDINGS = (*_TBX_ENDINGS, *_TEXT_ENDINGS, *_WORKBOOK_ENDINGS)
 MOST_TERMS = 500_000
 LONGEST_TERM = 200
 
@@ -82,11 +86,11 @@ def _concepts(path: Path) -> Iterator[Concept]:
     ending = path.suffix.lower()
     if not path.stat().st_size:
         raise InputError(f"{path}: the file is empty")
-    if ending in (".tbx", ".tbxm", ".xml"):
+    if ending in _TBX_ENDINGS:
         return tbx_concepts(path)
-    if ending in (".csv", ".tsv", *OMEGAT_ENDINGS):
+    if ending in _TEXT_ENDINGS:
         return text_concepts(path)
-    if ending in (".xlsx", ".xlsm"):
+    if ending in _WORKBOOK_ENDINGS:
         from tmx.glossary.xlsx import xlsx_concepts  # openpyxl is slow to import.
 
         return xlsx_concepts(path)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     BigInteger,
@@ -10,9 +10,11 @@ from sqlalchemy import (
     Column,
     Connection,
     ForeignKey,
+    Select,
     Table,
     bindparam,
     delete,
+    func,
     insert,
     select,
 )
@@ -72,14 +74,15 @@ def glossary_changed_since(store: Store, memory: Memory, revision: int) -> bool:
     return (changed_at or 0) > revision
 
 
+def count_terms(store: Store, memory: Memory) -> int:
+    pairs = _visible(memory).with_only_columns(terms.c.source, terms.c.target).distinct()
+    with store.reading() as connection:
+        return connection.execute(select(func.count()).select_from(pairs.subquery())).scalar_one()
+
+
 def stored_terms(store: Store, memory: Memory) -> list[StoredTerm]:
     """The latest addition first, and each in its own order. Of two rows for one pair, the first holds."""
-    query = (
-        select(terms.c.id, terms.c.source, terms.c.target, terms.c.deprecated, terms.c.file_name)
-        .join(glossaries, glossaries.c.memory_id == terms.c.memory_id)
-        .where(terms.c.memory_id == id_of(memory), terms.c.revision <= glossaries.c.revision)
-        .order_by(terms.c.revision.desc(), terms.c.id)
-    )
+    query = _visible(memory).order_by(terms.c.revision.desc(), terms.c.id)
     with store.reading() as connection:
         rows = connection.execute(query).all()
     return [StoredTerm(row_id, Term(source, target, bad), name) for row_id, source, target, bad, name in rows]
@@ -125,6 +128,14 @@ def replace_terms(
             if typed:
                 added = insert(terms).values(memory_id=memory_id, revision=revision, file_name="")
                 connection.execute(added, [term._asdict() for term in typed])
+
+
+def _visible(memory: Memory) -> Select[Any, Any, Any, Any, Any]:
+    return (
+        select(terms.c.id, terms.c.source, terms.c.target, terms.c.deprecated, terms.c.file_name)
+        .join(glossaries, glossaries.c.memory_id == terms.c.memory_id)
+        .where(terms.c.memory_id == id_of(memory), terms.c.revision <= glossaries.c.revision)
+    )
 
 
 def _revision(connection: Connection, memory_id: int) -> int:

@@ -14,7 +14,7 @@ def latest_edits_of_mt(store: Store, memory: Memory, most: int) -> list[tuple[st
             entries.c.source_key, entries.c.source, entries.c.start, entries.c.start_origin, entries.c.target
         )
         .select_from(teaching_entries)
-        .where(batches.c.memory_id == id_of(memory), entries.c.start.is_not(None))
+        .where(batches.c.memory_id == id_of(memory), entries.c.start.is_not(None) | entries.c.correction)
         .order_by(entries.c.id.desc())
         .execution_options(yield_per=CHUNK_ROWS)
     )

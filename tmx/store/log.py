@@ -1,5 +1,6 @@
 """Appending post-edits to the log, and reading it."""
 
+from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -53,11 +54,20 @@ def add_batch(connection: Connection, memory_id: int, **columns: object) -> int:
 
 
 def all_entries(store: Store, memory: Memory) -> Iterator[Entry]:
-    """Those that teach. Streamed, with each source's current translation after its others."""
-    query = select(entries).select_from(teaching_entries).where(batches.c.memory_id == id_of(memory))
+    """Those that teach, with each source's current translation after its others.
+
+    Read a few at a time, so that a slow download holds no connection and delays no forgetting.
+    """
+    query = select(entries.c.id).select_from(teaching_entries).where(batches.c.memory_id == id_of(memory))
     with store.reading() as connection:
-        streamed = query.order_by(*CURRENT_LAST).execution_options(yield_per=CHUNK_ROWS)
-        yield from map(entry_of, connection.execute(streamed).mappings())
+        ids = array(
+            "q", connection.scalars(query.order_by(*CURRENT_LAST).execution_options(yield_per=10_000))
+        )
+    for some in chunks(ids):
+        with store.reading() as connection:
+            rows = connection.execute(select(entries).where(entries.c.id.in_(some)).order_by(*CURRENT_LAST))
+            read = list(map(entry_of, rows.mappings()))
+        yield from read
 
 
 def unscored_entries(store: Store, memory: Memory) -> dict[int, Entry]:

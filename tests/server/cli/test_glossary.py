@@ -77,6 +77,18 @@ def test_a_list_is_read_back_into_a_memory_of_its_own(run, sqlite):
     assert listed(run, "--memory client") == listed(run, "--memory default")
 
 
+@pytest.mark.parametrize("out", ["out.tbx", "out.CSV", "out.tsv"])
+def test_an_export_is_read_back(run, sqlite, out):
+    run("add a.csv", a="tr,en,status\n=a,-itis,\nağ,net,deprecated\nağ,web,admitted\nağ,network,preferred")
+    assert run(f"export {out}") == f"{out}: wrote 4 terms\n"
+    assert "added 0 terms" in run(f"add {out}")
+    create_memory(sqlite.store, PAIR, "client")
+    run(f"add {out} --memory client")
+    assert listed(run, "--memory client") == listed(run, "--memory default")
+    with pytest.raises(InputError, match="an export ends in"):
+        run("export out.pdf --memory client")
+
+
 def test_a_fault_changes_nothing(run, sqlite):
     assert listed(run) == []
     with pytest.raises(InputError, match="does not name its languages"):
