@@ -8,12 +8,13 @@ from typing import Any
 
 from apiflask import APIFlask, HTTPError
 from apiflask.schemas import http_error_schema
-from flask import Response, make_response, render_template, request
+from flask import Response, g, make_response, render_template, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from lang.codes import LanguageError
 from nmt.errors import EngineBusy, ModelError
 from server.http.access import wants_page
+from server.http.services import services
 from tmx.errors import Conflict, InputError, NotFound, StorageError
 from tmx.store.attempts import TooManyAttempts
 
@@ -78,6 +79,10 @@ def described(error: Exception) -> HTTPError:
         return error
     if isinstance(error, RequestEntityTooLarge):
         limit = (request.max_content_length or 0) >> 20
+        if request.mimetype == "multipart/form-data":
+            return HTTPError(
+                413, f"An upload may have {limit} MiB; send a smaller file, or use the command line"
+            )
         return HTTPError(413, f"The body is over {limit} MiB; send fewer segments at a time")
     if isinstance(error, HTTPException):
         return HTTPError(error.code, error.name)
@@ -85,8 +90,18 @@ def described(error: Exception) -> HTTPError:
         return HTTPError(429, str(error), headers={"Retry-After": str(error.seconds)})
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
-            return HTTPError(status, str(error), headers={"Retry-After": "2"} if status == 503 else {})
+            return HTTPError(status, _words_of(error), headers={"Retry-After": "2"} if status == 503 else {})
     # The exception's own words can quote a segment, so only its type and its frames are logged.
     frames = "".join(traceback.format_tb(error.__traceback__))
     _log.error("%s in %s\n%s", type(error).__name__, request.endpoint, frames)
     return HTTPError(500, "The server failed; its log says where")
+
+
+def _words_of(error: Exception) -> str:
+    """Where the database lies is for admins to know."""
+    asker = g.get("visitor")
+    if not isinstance(error, StorageError) or (asker and asker.is_admin):
+        return str(error)
+    if asker is None:
+        return "the database cannot be used just now"
+    return str(error).replace(services().workspace.store.name, "the database")

@@ -145,6 +145,12 @@ def test_no_other_secret_passes_for_a_token(sqlite):
         assert client.get("/api/v1/jobs", headers={"Authorization": f"Bearer {secret}"}).status_code == 401
 
 
+def test_a_user_is_not_told_where_the_database_lies(sqlite, holding, journal):
+    client = holding("Ayşe", {journal: Right.WRITE})
+    event.listen(sqlite.store._engine, "checkout", lambda raw, *_: raw.execute("PRAGMA query_only = ON"))
+    assert edit(client, "journal").json["message"] == "the database: attempt to write a readonly database"
+
+
 def test_a_user_and_all_their_rights_are_one_query(sqlite, journal):
     token = issue(sqlite.store, Kind.TOKEN, user_with(sqlite.store, "Ayşe", {journal: Right.READ}))
     statements = []
