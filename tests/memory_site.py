@@ -4,17 +4,13 @@ import io
 
 from lxml import html
 
-from server.http.app import create_app
-from server.http.services import Services
-from server.models import Models
-from tests.visitors import browser_of
+from tests.visitors import app_on, browser_of
 
 
 class Site:
     def __init__(self, workspace, user=None):
         self.workspace = workspace
-        app = create_app(Services(workspace, Models(workspace.settings, None), "secret"))
-        self.client = browser_of(app, workspace.store, user)
+        self.client = browser_of(app_on(workspace), workspace.store, user)
 
     def open(self, path, status=200, form=None, **query):
         """Follows redirects. With a form it posts."""

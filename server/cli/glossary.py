@@ -16,7 +16,7 @@ from server.cli.options import (
     pair_option,
 )
 from server.cli.report_text import counted, one_line, print_csv, print_table
-from server.outcomes import what_was_added
+from server.memory_wording import what_was_added
 from server.settings import Settings
 from server.usecases.glossary import (
     Added,

@@ -13,7 +13,7 @@ from server.cli.options import (
     progress_bar,
 )
 from server.cli.report_text import one_line
-from server.outcomes import what_was_learned
+from server.memory_wording import what_was_learned
 from server.settings import Settings
 from server.usecases.learn import Learned, Manner, learn_files
 from server.workspace import Workspace

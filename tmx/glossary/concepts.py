@@ -50,7 +50,7 @@ _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u00ad\u200b\u2060\ufeff\ufffe\uffff]")
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, fold_case(text)))
+    return "".join(filter(str.isalpha, fold_case(unicodedata.normalize("NFKC", text))))
 
 
 _STATUSES = {_letters(word): status for status, words in _STATUS_WORDS.items() for word in words.split(",")}

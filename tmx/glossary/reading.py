@@ -62,9 +62,9 @@ def read_glossary(path: Path, languages: Languages) -> tuple[list[Listed], Count
             raise InputError(
                 f"{path}: no entry has both {pair.source} and {pair.target}; it has {', '.join(found)}"
             )
-        raise InputError(
-            f"{path}: no row has both a source and a target (without a header, a tab parts them)"
-        )
+        takes_tabs = path.suffix.lower() in (".tsv", *OMEGAT_ENDINGS)
+        hint = " (without a header, a tab parts them)" if takes_tabs else ""
+        raise InputError(f"{path}: no row has both a source and a target{hint}")
     return listed, skipped
 
 

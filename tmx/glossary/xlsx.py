@@ -1,4 +1,4 @@
-"""Excel workbooks: every visible sheet that has a header, or else the first."""
+"""Excel workbooks: every visible sheet that has a header, or else the first that has two columns."""
 
 import warnings
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from typing import Any
 from openpyxl import load_workbook
 
 from tmx.documents.archive import Archive
+from tmx.errors import InputError
 from tmx.exchange.delimited import HEADER_WITHIN_LINES
 from tmx.glossary.columns import Columns
 from tmx.glossary.concepts import Concept
@@ -42,9 +43,12 @@ def _concepts(path: Path, sheets: list[Any]) -> Iterator[Concept]:
                 break
     for sheet in [] if has_header else sheets:
         rows = _rows(sheet)
-        if first := list(islice(rows, HEADER_WITHIN_LINES)):
+        first = list(islice(rows, HEADER_WITHIN_LINES))
+        if any(sum(bool(cell.strip()) for cell in cells) > 1 for _, cells in first):
             yield from Columns.unnamed(path, [cells for _, cells in first]).concepts(path, chain(first, rows))
             return
+    if not has_header:
+        raise InputError(f"{path}: no sheet has both a source and a target column")
 
 
 def _rows(sheet: Any) -> Iterator[tuple[str, list[str]]]:

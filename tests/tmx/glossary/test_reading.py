@@ -55,6 +55,7 @@ def test_tables_as_people_save_them(tmp_path, name, content):
         ("tr,status,en,status,en,status\nağ,deprecated,network,,net,yasak", "network net!"),
         ("ağ,net,Deprecated: too short\nağ,network,net is deprecated", "net! network"),
         ("source,target\nağ,'-net", "-net"),
+        ("source,target,status\nağ,net,ｏｋ", "net~"),
     ],
 )
 def test_statuses_and_synonyms_in_tables(tmp_path, content, expected):
@@ -116,6 +117,10 @@ def test_workbooks(tmp_path, monkeypatch):
     assert terms(path) == [*BOTH, "tam tur=360!"]
     bare = workbook(tmp_path / "b.xlsx", one=[[None, *term.split("=")] for term in BOTH])
     assert terms(bare) == BOTH
+    noted = workbook(tmp_path / "d.xlsx", notes=[["Read me"]], two=[term.split("=") for term in BOTH])
+    assert terms(noted) == BOTH
+    with pytest.raises(InputError, match="no sheet has both"):
+        terms(workbook(noted, notes=[["Read me"]]))
     with zipfile.ZipFile(bare) as whole, zipfile.ZipFile(tmp_path / "c.xlsx", "w") as broken:
         for name in whole.namelist():
             broken.writestr(name, whole.read(name)[: -30 if "sheet2" in name else None])
