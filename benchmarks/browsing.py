@@ -48,7 +48,8 @@ def multiply(workspace: Workspace, segments: int) -> None:
         for copy in range(1, segments // LEARNED):
             rows = select(entries.c.id + copy * LEARNED, *kept).where(entries.c.id.between(2, LEARNED + 1))
             connection.execute(insert(entries).from_select([entries.c.source_key, *kept], rows))
-        connection.exec_driver_sql("ANALYZE" if workspace.settings.database_url else "SELECT 1")
+        if workspace.settings.database_url:
+            connection.exec_driver_sql("ANALYZE")  # As PostgreSQL soon would by itself.
 
 
 def timed(name: str, work: Callable[[], object]) -> None:
@@ -73,7 +74,8 @@ def main() -> None:
             def ask(address: str) -> str:
                 response = client.get(address, headers={"Authorization": "Bearer token"})
                 assert response.status_code == 200
-                return f"({len(response.json['entries'])} found)" if response.json else ""
+                found = response.json
+                return f"({len(found['entries'])} found, more: {found['more']})" if found else ""
 
             for name, address in REQUESTS.items():
                 ask(address)

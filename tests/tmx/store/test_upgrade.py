@@ -7,11 +7,13 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import MetaData, insert, select
 
+from server.usecases.concordance import concordance
 from server.usecases.report import summarise
 from tests.jobs import MT, job
 from tests.memory_helpers import DEFAULT, current, learn, log, send
 from tmx.documents.document import Suggestion
 from tmx.segment import Segment
+from tmx.store.browsing import Search
 from tmx.store.database import PostgresStore, SqliteStore
 from tmx.store.entry import Effort, Entry, source_key
 from tmx.store.rows import entry_columns, start_columns
@@ -66,6 +68,7 @@ def test_it_opens_whole(each_database, tmp_path):
         assert contents(connection) == written
     assert (log(each_database), current(each_database, "kalp")) == ([ENTRY], str(ENTRY.target))
     assert len(each_database.matcher.find(DEFAULT, ["kalp"])[0]) == 1
+    assert len(concordance(each_database, DEFAULT, Search("THE HEART"), 9).found) == 1
     send(each_database, "gizli", "secret", "default", id="forgotten")
     edited = tmp_path / "a.xlf"
     job(edited, ("bir kalp", "one heart", MT))
