@@ -50,7 +50,7 @@ class Models:
         fusion: FusionSettings | None = None,
     ) -> None:
         """`model` serves every pair, instead of their defaults."""
-        self._settings, self._chosen, self._progress = settings, model or settings.model, progress
+        self._settings, self.chosen, self._progress = settings, model or settings.model, progress
         self._search, self.choices = search or SearchSettings(), fusion or FusionSettings()
         self._loaded: dict[Hashable, tuple[Any, float]] = {}
         """Each with the time of its last use."""
@@ -60,7 +60,7 @@ class Models:
         self.read_ahead = ReadAhead()
 
     def name(self, pair: Pair) -> str:
-        return self._chosen or default_model(pair)
+        return self.chosen or default_model(pair)
 
     def base(self, pair: Pair) -> Model:
         name, cache, device = self.name(pair), self._settings.cache, self._settings.device

@@ -21,10 +21,12 @@ class Settings:
     device: str = "auto"
     tuned_mb: int = 1500
     """The memory that loaded tuned models may take together."""
+    tuned_folder: Path | None = None
+    """Where several machines share their tuned models."""
 
     @property
     def tuned_models(self) -> Path:
-        return self.home / "models"
+        return self.tuned_folder or self.home / "models"
 
     def as_environment(self) -> dict[str, str]:
         """For a process that is to have the same settings."""
@@ -33,6 +35,7 @@ class Settings:
     @classmethod
     def from_environment(cls) -> Self:
         folders = platformdirs.PlatformDirs("tashih", appauthor=False)
+        shared = os.environ.get("TASHIH_TUNED_FOLDER")
         return cls(
             home=Path(os.environ.get("TASHIH_HOME") or folders.user_data_dir).expanduser(),
             cache=Path(os.environ.get("TASHIH_CACHE") or folders.user_cache_dir).expanduser(),
@@ -40,6 +43,7 @@ class Settings:
             model=os.environ.get("TASHIH_MODEL") or None,
             device=os.environ.get("TASHIH_DEVICE", "").lower() or "auto",
             tuned_mb=_megabytes("TASHIH_TUNED_MB") or cls.tuned_mb,
+            tuned_folder=Path(shared).expanduser() if shared else None,
         )
 
 

@@ -8,11 +8,13 @@ from filelock import FileLock
 
 from tmx.atomic import replacing
 
+TOKEN_FILE = "token"
+
 
 def owner_token(home: Path) -> str:
     """The token under `home`, made at the first call in a file that only its owner can read."""
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path = home / "token"
+    path = home / TOKEN_FILE
     with FileLock(home / "token.lock"):
         token = path.read_text(encoding="utf-8-sig", errors="replace").strip() if path.exists() else ""
         if not token:

@@ -7,6 +7,8 @@ from tmx.fuzzy.matcher import Matcher
 from tmx.store.database import PostgresStore, SqliteStore, Store
 from tmx.store.schema import upgrade
 
+DATABASE_FILE = "tashih.db"
+
 
 class Workspace:
     """Safe to share between threads."""
@@ -23,7 +25,7 @@ class Workspace:
         with self._opening:
             if self._store is None:
                 url = self.settings.database_url
-                store = PostgresStore(url) if url else SqliteStore(self.settings.home / "tashih.db")
+                store = PostgresStore(url) if url else SqliteStore(self.settings.home / DATABASE_FILE)
                 try:
                     upgrade(store)
                 except BaseException:

@@ -44,14 +44,18 @@ def postgresql():
         run("pg_ctl", "-m", "immediate", "stop")
 
 
+def new_database(address):
+    name = f"test_{secrets.token_hex(4)}"
+    with pytest.importorskip("psycopg").connect(f"{address}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{address}/{name}"
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def each_database(request, home, monkeypatch):
     """An empty database, which commands that the test runs use too."""
     if request.param == "postgresql":
-        address, name = request.getfixturevalue("postgresql"), f"test_{secrets.token_hex(4)}"
-        with pytest.importorskip("psycopg").connect(f"{address}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        monkeypatch.setenv("TASHIH_DATABASE_URL", f"{address}/{name}")
+        monkeypatch.setenv("TASHIH_DATABASE_URL", new_database(request.getfixturevalue("postgresql")))
     with closing(Workspace(Settings.from_environment())) as workspace:
         yield workspace
 

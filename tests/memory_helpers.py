@@ -13,8 +13,8 @@ from tmx.segment import Segment
 from tmx.store.log import all_entries
 from tmx.store.matches import Lookup, exact_matches
 from tmx.store.memories import Memory
+from tmx.store.schema import all_tables
 from tmx.store.suggestions import Shown, record_suggestions
-from tmx.store.tables import metadata
 
 PAIR = Pair("tr", "en")
 DEFAULT = Memory(PAIR, "default")
@@ -51,7 +51,7 @@ def log(workspace, memory="default"):
 
 def dump(workspace):
     with workspace.store.reading() as connection:
-        return {name: connection.execute(select(table)).all() for name, table in metadata.tables.items()}
+        return {name: connection.execute(select(table)).all() for name, table in all_tables().items()}
 
 
 def table(*rows, header="source\ttarget"):

@@ -32,6 +32,10 @@ def can_check(language: str) -> bool:
     return language in _SENTENCES
 
 
+def known_sentences(language: str) -> list[str]:
+    return _SENTENCES.get(language, [_NUMBER])
+
+
 def garbled_example(translator: Translator) -> tuple[str, str] | None:
     """A source and the nonsense made of it, or None if the model works.
 

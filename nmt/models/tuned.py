@@ -9,6 +9,7 @@ from nmt.models.cache import Progress
 from nmt.models.checkpoint import Checkpoint
 
 ADAPTER_FILE, GATE_FILE = "adapter.safetensors", "gate.safetensors"
+KEPT_FILES = ADAPTER_FILE, GATE_FILE
 """All that a tuned model's folder has to keep. The rest is compiled from them."""
 
 

@@ -31,6 +31,8 @@ COMMANDS = (
     "token",
     "user",
     "backup",
+    "restore",
+    "doctor",
     "corpus",
     "omegat",
 )

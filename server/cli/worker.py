@@ -1,4 +1,3 @@
-import logging
 import signal
 import time
 from contextlib import closing, suppress
@@ -7,6 +6,7 @@ import click
 
 from server.cli.options import model_option
 from server.jobs.worker import working
+from server.logs import start_logging
 from server.settings import Settings
 from server.workspace import Workspace
 
@@ -15,7 +15,7 @@ from server.workspace import Workspace
 @model_option
 def worker(model: str | None) -> None:
     """Run queued and scheduled retrainings until Ctrl+C or SIGTERM. `serve` has a worker of its own."""
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    start_logging()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), closing(Workspace(Settings.from_environment())) as workspace:
         click.echo(f"Waiting for jobs in {workspace.store.name}")

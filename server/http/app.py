@@ -14,6 +14,7 @@ from server.http import (
     health,
     libretranslate,
     memories,
+    metrics,
     post_edits,
     prefetch,
     retraining,
@@ -38,6 +39,7 @@ def create_app(services: Services) -> APIFlask:
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.json = bodies.StrictJson(app)
     app.extensions["tashih"] = services
+    metrics.register(app)
     access.register(app)
     app.after_request(headers.confine)
     errors.register(app, has_pages=True)

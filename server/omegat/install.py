@@ -5,6 +5,8 @@ import os
 import sys
 from pathlib import Path
 
+from pydantic import BaseModel, Field
+
 from server.settings import Settings
 from tmx.atomic import replacing
 
@@ -13,6 +15,14 @@ JAR = Path(__file__).with_name("tashih.jar")
 _CONFIG_FOLDERS = {"darwin": "Library/Preferences/OmegaT", "win32": "AppData/Roaming/OmegaT"}
 # What says where the data and the models are. OmegaT is seldom started from the shell that sets them.
 _REMEMBERED = ("TASHIH_", "HF_HOME", "HF_HUB_", "HF_ENDPOINT")
+_LAUNCH_FILE = "launch.json"
+
+
+class Launch(BaseModel):
+    """How the plugin starts the server."""
+
+    command: list[str] = Field(min_length=1)
+    environment: dict[str, str]
 
 
 def config_folder(platform: str = sys.platform) -> Path:
@@ -20,18 +30,25 @@ def config_folder(platform: str = sys.platform) -> Path:
     return Path.home() / _CONFIG_FOLDERS.get(platform, ".omegat")
 
 
-def recorded_model(config: Path) -> str | None:
-    """The model of the last installation. Installing again is also how a damaged note is mended."""
+def installed_jar(config: Path) -> Path:
+    return config / "plugins" / JAR.name
+
+
+def own_folder(config: Path) -> Path:
+    return config / "tashih"
+
+
+def recorded_launch(config: Path) -> Launch | None:
+    """Of the last installation. Installing again is also how a damaged note is mended."""
     try:
-        model = json.loads((config / "tashih" / "launch.json").read_bytes())["environment"]["TASHIH_MODEL"]
-    except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError):
+        return Launch.model_validate_json((own_folder(config) / _LAUNCH_FILE).read_bytes())
+    except (FileNotFoundError, NotADirectoryError, ValueError):
         return None
-    return model if isinstance(model, str) else None
 
 
 def install_plugin(config: Path, settings: Settings) -> Path:
     """Gives the jar's new place. The outbox and the translator's settings are left as they are."""
-    own, jar = config / "tashih", config / "plugins" / JAR.name
+    own, jar = own_folder(config), installed_jar(config)
     jar.parent.mkdir(parents=True, exist_ok=True)
     own.mkdir(mode=0o700, exist_ok=True)
     # Windows cannot replace a jar that a running OmegaT holds open.
@@ -39,12 +56,12 @@ def install_plugin(config: Path, settings: Settings) -> Path:
         with replacing(jar) as stream:
             stream.write(JAR.read_bytes())
     # It may hold a database's password.
-    with replacing(own / "launch.json", mode=0o600) as stream:
-        stream.write(json.dumps(_launch(settings), indent=2).encode())
+    with replacing(own / _LAUNCH_FILE, mode=0o600) as stream:
+        stream.write(json.dumps(_launch(settings).model_dump(), indent=2).encode())
     return jar
 
 
-def _launch(settings: Settings) -> dict[str, object]:
+def _launch(settings: Settings) -> Launch:
     environment = {name: value for name, value in os.environ.items() if name.startswith(_REMEMBERED)}
     environment.pop("TASHIH_MODEL", None)
     environment |= {
@@ -55,4 +72,4 @@ def _launch(settings: Settings) -> dict[str, object]:
         folder = Path(model).expanduser()
         environment["TASHIH_MODEL"] = str(folder.absolute()) if folder.is_dir() else model
     command = [sys.executable, "-P", "-X", "utf8", "-m", "server", "serve", "--port", "0"]
-    return {"command": command, "environment": environment}
+    return Launch(command=command, environment=environment)

@@ -54,7 +54,9 @@ class Throwaway:
 def throwaway(history: Pairs, pair: Pair, inside: Path | None = None) -> Iterator[Throwaway]:
     """On SQLite in a temporary folder, whatever the settings say of the user's own data."""
     with tempfile.TemporaryDirectory(prefix="tashih-replay-", dir=inside) as folder:
-        settings = replace(Settings.from_environment(), home=Path(folder), database_url=None)
+        settings = replace(
+            Settings.from_environment(), home=Path(folder), database_url=None, tuned_folder=None
+        )
         with closing(Workspace(settings)) as workspace:
             made = Throwaway(workspace, pair)
             made.learn(history)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, make_url, select
@@ -27,6 +27,11 @@ def chunks(items: Iterable[T]) -> Iterator[list[T]]:
     remaining = iter(items)
     while chunk := list(islice(remaining, CHUNK_ROWS)):
         yield chunk
+
+
+class Fault(NamedTuple):
+    what: str
+    fix: str
 
 
 class Store(ABC):
@@ -51,6 +56,10 @@ class Store(ABC):
     @abstractmethod
     def scrub(self) -> None:
         """Rid the database's files of rows that have been deleted."""
+
+    @abstractmethod
+    def fault(self) -> Fault | None:
+        """What endangers the stored text. It may read all of it."""
 
     def give_way(self) -> None:
         """Between the transactions of a long job: a writer that polls needs a gap to get its turn."""
@@ -121,6 +130,17 @@ class SqliteStore(Store):
     def exclusive(self, task: str) -> AbstractContextManager[object]:
         return FileLock(self._path.with_name(f"{task}.lock"))
 
+    def fault(self) -> Fault | None:
+        with self.reading() as connection:
+            verdict = " ".join(str(connection.exec_driver_sql("PRAGMA quick_check(1)").scalar()).split())
+        fix = "Stop Tashih, move TASHIH_HOME aside, and run `tashih restore` on the latest backup."
+        return None if verdict == "ok" else Fault(f"it is damaged ({verdict})", fix)
+
+    def copy_to(self, path: Path) -> None:
+        """A new file, without the free pages."""
+        with self._connected() as connection:
+            connection.exec_driver_sql("VACUUM INTO ?", (str(path),))
+
     def scrub(self) -> None:
         with self._turn, self._connected() as connection:
             # secure_delete misses the copies that a row leaves behind when pages are rebalanced.
@@ -179,6 +199,14 @@ class PostgresStore(Store):
     @staticmethod
     def _lock(connection: Connection, task: str) -> None:
         connection.execute(select(func.pg_advisory_xact_lock(zlib.crc32(f"tashih {task}".encode()))))
+
+    def fault(self) -> Fault | None:
+        with self.reading() as connection:
+            for setting in ("fsync", "synchronous_commit"):
+                if connection.scalar(select(func.current_setting(setting))) == "off":
+                    what = f"{setting} is off, so a crash can lose acknowledged post-edits"
+                    return Fault(what, f"Set {setting} = on in postgresql.conf, and reload PostgreSQL.")
+        return None
 
     def scrub(self) -> None:
         with self._connected() as connection:

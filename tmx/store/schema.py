@@ -1,10 +1,20 @@
 """Brings a database up to the tables that this version expects."""
 
-from sqlalchemy import Connection, inspect
+from importlib import import_module
+from pathlib import Path
+
+from sqlalchemy import Connection, Table, inspect
 
 from tmx.errors import StorageError
 from tmx.store.database import Store
-from tmx.store.tables import SCHEMA_REVISION
+from tmx.store.tables import SCHEMA_REVISION, metadata
+
+
+def all_tables() -> dict[str, Table]:
+    """Each after those that it refers to. They are defined in the modules named `*tables`."""
+    for module in Path(__file__).parent.glob("*_tables.py"):
+        import_module(f"tmx.store.{module.stem}")
+    return {table.name: table for table in metadata.sorted_tables}
 
 
 def upgrade(store: Store) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from server.omegat.install import JAR, config_folder, recorded_model
+from server.omegat.install import JAR, config_folder, recorded_launch
 
 
 @pytest.mark.parametrize(
@@ -41,16 +41,16 @@ def test_the_model_is_kept_until_another_is_named(tashih, tmp_path):
 
     install("--model", "our/model")
     assert "Model: our/model\n" in install()
-    assert recorded_model(tmp_path) == "our/model"
+    assert recorded_launch(tmp_path).environment["TASHIH_MODEL"] == "our/model"
     assert "Model: the default" in install("--model", "")
-    assert recorded_model(tmp_path) is None
+    assert "TASHIH_MODEL" not in recorded_launch(tmp_path).environment
 
 
 @pytest.mark.parametrize("damaged", [b"", b"\xff", b"[]", b'{"environment": {"TASHIH_MODEL": 1}}'])
 def test_a_damaged_note_records_no_model(tmp_path, damaged):
     (tmp_path / "tashih").mkdir()
     (tmp_path / "tashih/launch.json").write_bytes(damaged)
-    assert recorded_model(tmp_path) is None
+    assert recorded_launch(tmp_path) is None
 
 
 def test_a_folder_that_cannot_be_made_is_one_line(tashih, tmp_path):

@@ -1,0 +1,70 @@
+"""The database and the disks."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from nmt.models.tuned import ADAPTER_FILE
+from server.doctor.finding import Finding
+from server.settings import Settings
+from server.workspace import DATABASE_FILE, Workspace
+from tmx.errors import StorageError
+from tmx.store.copying import entry_count
+from tmx.store.versions import folders_in_service
+
+_GB = 1e9
+_LEAST_FREE = 2 * _GB
+"""About what compiling the default model takes."""
+
+
+def check_database(workspace: Workspace) -> Iterator[Finding]:
+    settings = workspace.settings
+    try:
+        store = workspace.store
+        with store.writing():
+            pass
+        if fault := store.fault():
+            yield Finding(f"{store.name}: {fault.what}", fault.fix)
+            return
+        yield Finding(f"{store.name} can be written, and holds {entry_count(store):,} entries")
+        serving = folders_in_service(store)
+    except (StorageError, OSError) as error:
+        yield Finding(
+            str(error),
+            "Check that PostgreSQL is running, and the host, user and password in TASHIH_DATABASE_URL."
+            if settings.database_url
+            else "If it is locked or read-only, stop the other program or mend the permissions. If it is "
+            "damaged, move TASHIH_HOME aside and run `tashih restore` on the latest backup.",
+        )
+        return
+    if lost := [name for name in serving if not (settings.tuned_models / name / ADAPTER_FILE).exists()]:
+        yield Finding(
+            f"tuned models in service that are not in {settings.tuned_models}: {len(lost)}; "
+            "the base model serves in their place",
+            "Set TASHIH_TUNED_FOLDER to the folder that all servers share, or run `tashih retrain`.",
+        )
+
+
+def check_disks(settings: Settings) -> Iterator[Finding]:
+    database = settings.home / DATABASE_FILE
+    # Forgetting rewrites the database, through its log.
+    for_forgetting = 2 * database.stat().st_size if database.exists() else 0
+    yield _check_folder(settings.home, "TASHIH_HOME", max(for_forgetting, _LEAST_FREE))
+    yield _check_folder(settings.cache, "TASHIH_CACHE", _LEAST_FREE)
+    if settings.tuned_folder:
+        yield _check_folder(settings.tuned_folder, "TASHIH_TUNED_FOLDER", _LEAST_FREE)
+
+
+def _check_folder(folder: Path, variable: str, needed: float) -> Finding:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        return Finding(
+            f"{folder} cannot be written: {error.strerror}",
+            f"Mend that, or set {variable} to another folder.",
+        )
+    free = shutil.disk_usage(folder).free
+    fix = f"Make {needed / _GB:.1f} GB free there, or move it and set {variable}." if free < needed else None
+    return Finding(f"{folder} has {free / _GB:.1f} GB free", fix)

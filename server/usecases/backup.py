@@ -1,0 +1,119 @@
+"""A backup: a ZIP archive of the database as an SQLite file, the tuned models, and the owner's token."""
+
+import shutil
+import tempfile
+import zipfile
+import zlib
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from nmt.models.cache import Progress
+from nmt.models.tuned import ADAPTER_FILE, KEPT_FILES
+from server.tokens import TOKEN_FILE
+from server.workspace import DATABASE_FILE, Workspace
+from tmx.atomic import replacing
+from tmx.errors import InputError, StorageError
+from tmx.store.copying import copy_rows, entry_count, holds_work, refuse_if_in_use, snapshot
+from tmx.store.database import SqliteStore, Store
+from tmx.store.memories import stored_memories
+from tmx.store.schema import upgrade
+from tmx.store.versions import folders_in_use
+
+_MODELS = "models"
+
+
+@dataclass(frozen=True)
+class Contents:
+    memories: int
+    entries: int
+    tuned_models: int
+    missing_models: int
+    """Versions that the database lists, but whose weights were not found."""
+
+
+def back_up(workspace: Workspace, output: Path, progress: Progress) -> Contents:
+    settings = workspace.settings
+    with workspace.store.reading() as connection:
+        # A scheduled backup with the wrong settings must not replace a good one with an empty one.
+        if not holds_work(connection):
+            raise InputError(f"{workspace.store.name} is empty; check TASHIH_HOME and TASHIH_DATABASE_URL")
+    if output.exists() and not _is_backup(output):
+        raise InputError(f"{output} exists and is not a backup; give another name")
+    with (
+        replacing(output, mode=0o600) as stream,
+        zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        tempfile.TemporaryDirectory(prefix=".tashih-", dir=output.parent) as scratch,
+    ):
+        database = Path(scratch, DATABASE_FILE)
+        progress("Copying the database", 0, 1)
+        snapshot(workspace.store, database, progress)
+        with closing(SqliteStore(database)) as copy:
+            contents, folders = _contents(copy, settings.tuned_models)
+        progress("Packing", 0, 1)
+        for folder in folders:
+            for file in filter(Path.exists, map(folder.joinpath, KEPT_FILES)):
+                archive.write(file, f"{_MODELS}/{folder.name}/{file.name}", zipfile.ZIP_STORED)
+        archive.write(database, DATABASE_FILE)
+        if (settings.home / TOKEN_FILE).exists():
+            archive.write(settings.home / TOKEN_FILE, TOKEN_FILE)
+    return contents
+
+
+def restore(workspace: Workspace, backup: Path, progress: Progress) -> Contents:
+    """Into an empty database of either kind. A backup of an earlier version is upgraded on the way."""
+    settings, store = workspace.settings, workspace.store
+    if not _is_backup(backup):
+        raise InputError(f"{backup} is not a whole backup from `tashih backup`")
+    with store.reading() as connection:
+        refuse_if_in_use(store, connection)
+    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".restoring-", dir=settings.home) as scratch:
+        unpacked = Path(scratch)
+        progress("Unpacking", 0, 1)
+        _unpack(backup, unpacked)
+        with closing(SqliteStore(unpacked / DATABASE_FILE)) as saved:
+            try:
+                upgrade(saved)
+            except StorageError as error:
+                raise InputError(str(error).replace(saved.name, str(backup))) from None
+            contents, folders = _contents(saved, unpacked / _MODELS)
+            # The weights first, so that no version is in service without them.
+            for folder in folders:
+                (place := settings.tuned_models / folder.name).mkdir(mode=0o700, parents=True, exist_ok=True)
+                for file in folder.iterdir():
+                    _put(file, place)
+            copy_rows(saved, store, progress)
+        if (unpacked / TOKEN_FILE).exists():
+            _put(unpacked / TOKEN_FILE, settings.home)
+    return contents
+
+
+def _is_backup(path: Path) -> bool:
+    return zipfile.is_zipfile(path) and zipfile.Path(path, DATABASE_FILE).exists()
+
+
+def _unpack(backup: Path, folder: Path) -> None:
+    try:
+        with zipfile.ZipFile(backup) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+            if size > shutil.disk_usage(folder).free:
+                raise InputError(f"{backup} unpacks to {size >> 20:,} MB, more than {folder.parent} has free")
+            archive.extractall(folder)
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise InputError(f"{backup} is damaged: {error}") from None
+
+
+def _contents(store: Store, models: Path) -> tuple[Contents, list[Path]]:
+    """With the folders of its tuned models."""
+    listed = folders_in_use(store)
+    folders = [file.parent for file in models.glob(f"*/{ADAPTER_FILE}") if file.parent.name in listed]
+    contents = Contents(
+        len(stored_memories(store)), entry_count(store), len(folders), len(listed) - len(folders)
+    )
+    return contents, folders
+
+
+def _put(file: Path, folder: Path) -> None:
+    with file.open("rb") as source, replacing(folder / file.name, mode=0o600) as target:
+        shutil.copyfileobj(source, target)
