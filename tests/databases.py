@@ -44,18 +44,24 @@ def postgresql():
         run("pg_ctl", "-m", "immediate", "stop")
 
 
-def new_database(address):
-    name = f"test_{secrets.token_hex(4)}"
-    with pytest.importorskip("psycopg").connect(f"{address}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    return f"{address}/{name}"
+@pytest.fixture
+def new_database(postgresql):
+    """Makes an empty PostgreSQL database, and gives its URL."""
+
+    def make():
+        name = f"test_{secrets.token_hex(4)}"
+        with pytest.importorskip("psycopg").connect(f"{postgresql}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{postgresql}/{name}"
+
+    return make
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def each_database(request, home, monkeypatch):
     """An empty database, which commands that the test runs use too."""
     if request.param == "postgresql":
-        monkeypatch.setenv("TASHIH_DATABASE_URL", new_database(request.getfixturevalue("postgresql")))
+        monkeypatch.setenv("TASHIH_DATABASE_URL", request.getfixturevalue("new_database")())
     with closing(Workspace(Settings.from_environment())) as workspace:
         yield workspace
 

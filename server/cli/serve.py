@@ -1,4 +1,3 @@
-import logging
 import signal
 from contextlib import ExitStack, closing, suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
@@ -14,6 +13,7 @@ from server.http.app import create_app
 from server.http.listening import PROXY, address_of, listen, local_address_of, serve_until_interrupted
 from server.http.services import Services
 from server.jobs.worker import tallying, unloading, working
+from server.logs import start_logging
 from server.models import Models
 from server.preparation import Preparation
 from server.settings import Settings
@@ -72,7 +72,7 @@ def serve(
     """Serve the pages and the HTTP API until Ctrl+C or SIGTERM."""
     if opened and opus_port is None:
         raise click.UsageError("--opus-cat-memory needs --opus-cat")
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    start_logging()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     settings, preparation = Settings.from_environment(), Preparation()

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from http.client import HTTPException
 from pathlib import Path
 
-from server.announcement import announced_addresses
+from server.announcement import served_at
 from server.doctor.finding import Finding
 from server.omegat.install import JAR, installed_jar, own_folder, recorded_launch
 from server.settings import Settings
@@ -30,7 +30,7 @@ def check_token(home: Path) -> Iterator[Finding]:
         )
     else:
         yield Finding(f"it is in {file}")
-    for address in announced_addresses(home):
+    for address in served_at(home):
         yield _check_server(address, token)
 
 

@@ -55,7 +55,8 @@ def _compared(models: Models, pair: Pair) -> Finding:
 
     found = compare_with_transformers(models.base(pair).checkpoint.fetch(), models.engine(pair))
     text = (
-        f"beside transformers on {found.sentences} sentences: the same source tokens in {found.same_sources}, "
+        f"beside transformers on {found.sentences} sentences: "
+        f"the same source tokens in {found.same_sources}, "
         f"the same best token at {found.same_best:.1%} of {found.steps} steps, "
         f"{found.regret:.4f} nats lost a step"
     )

@@ -14,6 +14,8 @@ from prometheus_client.registry import Collector
 from server.http.services import services
 from tmx.errors import StorageError
 from tmx.store.jobs import State, active_jobs
+from tmx.store.memories import stored_memories
+from tmx.store.tally_reading import Period, reading_tally, total
 
 blueprint = APIBlueprint("metrics", __name__, enable_openapi=False)
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60)
@@ -37,6 +39,12 @@ class _Stored(Collector):
         for state in (State.QUEUED, State.RUNNING):
             jobs.add_metric([state], states[state])
         yield jobs
+        with reading_tally(store, stored_memories(store), Period()) as tally:
+            counts = total(tally.by_memory().values())
+        # Gauges, since forgetting lowers them.
+        yield GaugeMetricFamily("tashih_post_edits", "Post-edits that have a TER.", counts.scored)
+        yield GaugeMetricFamily("tashih_ter_edits", "The edits that they needed.", counts.edits)
+        yield GaugeMetricFamily("tashih_ter_length", "Their length, in tokens.", counts.length)
 
 
 def register(app: Flask) -> None:

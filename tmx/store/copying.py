@@ -62,7 +62,8 @@ def copy_rows(source: Store, target: Store, progress: Progress) -> None:
 
 
 def _rows_at_once(one: Table) -> int:
-    return 1 if one.info.get("holds_files") else CHUNK_ROWS
+    """Such a column holds a whole uploaded file."""
+    return 1 if "content" in one.c else CHUNK_ROWS
 
 
 def _last_id(connection: Connection, key: Column[int]) -> int:

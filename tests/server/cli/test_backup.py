@@ -11,7 +11,6 @@ from server.settings import Settings
 from server.tokens import owner_token
 from server.usecases.forget import Forgetting
 from server.workspace import Workspace
-from tests.databases import new_database
 from tests.memory_helpers import DEFAULT, current, dump, learn, log, send, show, table
 from tests.tuning_helpers import add_version
 from tests.visitors import user_with
@@ -27,7 +26,7 @@ def move_house(request, monkeypatch, tmp_path):
 
     def move(kind="sqlite"):
         monkeypatch.setenv("TASHIH_HOME", str(tmp_path / "yeni ev ğ"))
-        url = new_database(request.getfixturevalue("postgresql")) if kind == "postgresql" else ""
+        url = request.getfixturevalue("new_database")() if kind == "postgresql" else ""
         monkeypatch.setenv("TASHIH_DATABASE_URL", url)
         return closing(Workspace(Settings.from_environment()))
 

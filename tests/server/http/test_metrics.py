@@ -1,4 +1,8 @@
+from uuid import uuid4
+
 from prometheus_client.parser import text_string_to_metric_families
+
+from tmx.store.tally import catch_up
 
 
 def samples(client):
@@ -19,3 +23,12 @@ def test_requests_are_counted_by_route_and_not_by_what_was_typed(client):
     assert found["tashih_database_up",] == 1
     assert found["tashih_jobs", "queued"] == 0
     assert "gizli" not in str(found)
+
+
+def test_the_edits_of_all_memories_are_added_up(client, post, services):
+    post(
+        "post-edits", edits=[{"id": str(uuid4()), "source": "A cat", "mt": "Ein Hund", "target": "Ein Kater"}]
+    )
+    catch_up(services.workspace.store)
+    found = samples(client)
+    assert [found[f"tashih_{name}",] for name in ("post_edits", "ter_edits", "ter_length")] == [1, 1, 2]
