@@ -5,8 +5,8 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import BinaryIO, cast
 
+from tmx.documents.in_memory import as_path
 from tmx.errors import InputError
 
 MAX_MEMBERS = 10_000
@@ -58,12 +58,11 @@ class Archive:
         return InputError(f"{self.path}: {cause}")
 
     def xml(self, name: str) -> Path:
-        """A member, as much like a path as the XML readers need."""
         member = self._zip.getinfo(name)
         self._parsed_bytes += member.file_size
         if self._parsed_bytes > MAX_XML_BYTES:
             raise self.error(f"its XML unpacks to more than the limit of {MAX_XML_BYTES // 1_000_000} MB")
-        return cast(Path, _Member(self, member))
+        return as_path(f"{self.path}, {member.filename}", b"".join(self.chunks(member)))
 
     def chunks(self, member: zipfile.ZipInfo) -> Iterator[bytes]:
         """Only in pieces does zipfile stop at the size that a member declares."""
@@ -91,17 +90,3 @@ class _NamedInCodePage(zipfile.ZipInfo):
 
     def _encodeFilenameFlags(self) -> tuple[bytes, int]:
         return self.filename.encode("cp437"), self.flag_bits
-
-
-class _Member:
-    def __init__(self, archive: Archive, member: zipfile.ZipInfo) -> None:
-        self._archive, self._member = archive, member
-
-    def read_bytes(self) -> bytes:
-        return b"".join(self._archive.chunks(self._member))
-
-    def open(self, mode: str) -> BinaryIO:
-        return io.BufferedReader(io.BytesIO(self.read_bytes()))
-
-    def __str__(self) -> str:
-        return f"{self._archive.path}, {self._member.filename}"

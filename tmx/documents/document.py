@@ -1,6 +1,7 @@
 """What every translatable file looks like to the rest of the program."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
@@ -38,6 +39,17 @@ class Suggestion:
     """The model, or the other tool, that made it."""
     notes: tuple[str, ...] = ()
     """For the editor, in a file that can hold them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A person's text for a segment."""
+
+    target: Segment
+    status: Status
+    """A draft, confirmed or reviewed."""
+    author: str
+    edited_at: datetime
 
 
 class Maker(NamedTuple):
@@ -83,10 +95,13 @@ class Document(Protocol):
     is_bilingual: bool
     """Whether it keeps each source beside its translation, and so can come back to be learned."""
     units: list[Unit]
-    """As they were read: `fill` does not change them."""
+    """As they were read: `fill` and `edit` do not change them."""
 
     def fill(self, unit: Unit, suggestion: Suggestion) -> None:
-        """Write the suggestion, which has the source's tags, into a FILLABLE unit and mark it for review."""
+        """Write the suggestion, which has the source's tags, into an unlocked unit, marked for review."""
+
+    def edit(self, unit: Unit, edit: Edit) -> None:
+        """Write a person's text and its status. What `fill` has just written stays as its starting text."""
 
     def to_bytes(self, target_lang: str) -> bytes:
         """The file as it now stands. `target_lang` is written only where the file names none."""

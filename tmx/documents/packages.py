@@ -7,7 +7,7 @@ from pathlib import Path
 from lang.codes import regional_key
 from tmx.documents.archive import Archive
 from tmx.documents.bilingual import Places
-from tmx.documents.document import Document, Suggestion, Unit
+from tmx.documents.document import BilingualDocument, Document, Edit, Suggestion, Unit
 from tmx.documents.xliff import read_xliff
 from tmx.exchange.languages import fits, key_if_known
 from tmx.safe_xml import parse_xml
@@ -25,9 +25,13 @@ class Package:
     has_placeholders = False
     is_bilingual = True
 
-    def __init__(self, archive: Archive, names: Sequence[str]) -> None:
+    def __init__(self, archive: Archive, names: Sequence[str], most: int | None) -> None:
         self._archive = archive
-        self._documents = {name: read_xliff(archive.xml(name)) for name in names}
+        self._documents: dict[str, BilingualDocument] = {}
+        for name in names:
+            self._documents[name] = read_xliff(archive.xml(name), most)
+            if most and sum(len(document.units) for document in self._documents.values()) >= most:
+                break
         self.source_lang = self._documents[names[0]].source_lang
         self.target_lang = self._documents[names[0]].target_lang
         self.units: list[Unit] = []
@@ -45,6 +49,10 @@ class Package:
         document, own = self._homes[unit.place]
         document.fill(own, suggestion)
 
+    def edit(self, unit: Unit, edit: Edit) -> None:
+        document, own = self._homes[unit.place]
+        document.edit(own, edit)
+
     def without_notes(self) -> None:
         for document in self._documents.values():
             document.without_notes()
@@ -59,15 +67,15 @@ def _languages(document: Document) -> tuple[str | None, str | None]:
     return key_if_known(document.source_lang), key_if_known(document.target_lang)
 
 
-def read_memoq_package(path: Path) -> Package:
+def read_memoq_package(path: Path, most: int | None) -> Package:
     archive = Archive(path, "memoQ package")
     names = _ending_in(archive, ".mqxliff")
     if not names:
         raise archive.error(f"holds no .mqxliff file; {_FROM_MEMOQ}")
-    return Package(archive, names)
+    return Package(archive, names, most)
 
 
-def read_trados_package(path: Path, wanted: str | None) -> Package:
+def read_trados_package(path: Path, wanted: str | None, most: int | None) -> Package:
     """Each language has a folder. That of the source holds copies, which Trados never translates."""
     archive = Archive(path, "Trados package")
     projects = _ending_in(archive, ".sdlproj")
@@ -86,7 +94,7 @@ def read_trados_package(path: Path, wanted: str | None) -> Package:
         raise archive.error(
             f"its target languages are {', '.join(present)}; choose one, as in --pair SRC:{present[0]}"
         )
-    return Package(archive, files[chosen[0].lower()])
+    return Package(archive, files[chosen[0].lower()], most)
 
 
 def _closest(tags: Sequence[str], wanted: str) -> list[str]:

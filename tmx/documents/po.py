@@ -9,13 +9,13 @@ from collections.abc import Container
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from translate.lang.data import get_language
 from translate.storage.pypo import pounit, unquotefrompo
 
 from tmx.documents.bilingual import TOOL, UNWRITABLE, Places, label, one_line, parse_label, status_of
-from tmx.documents.document import FILLABLE, NOBODY, Maker, Status, Suggestion, Unit
+from tmx.documents.document import NOBODY, VOUCHED_FOR, Edit, Maker, Status, Suggestion, Unit
 from tmx.documents.po_file import PoFile
 from tmx.segment import Segment
 
@@ -23,6 +23,8 @@ _PLURAL_FORMS = re.compile(r"nplurals\s*=\s*([1-9])\s*;\s*plural\s*=([^;]+)")
 _KEY_LENGTH = 12
 _SHOWN = re.compile(r'# (tashih:.*?) @([0-9a-f]{12}(?:\[\d+\])?) (".*")\s*')
 _NOTE = re.compile(rf"# {TOOL}(\[\d+\])?: .*\s*")
+
+T = TypeVar("T")
 
 
 class _Plurals(NamedTuple):
@@ -53,15 +55,16 @@ class PoDocument:
     has_placeholders = True
     is_bilingual = True
 
-    def __init__(self, path: Path) -> None:
-        self._file = PoFile(path)
+    def __init__(self, path: Path, most: int | None = None) -> None:
+        self._file = PoFile(path, most)
         self.source_lang = _language_tag(self._file.fields.get("x-source-language", ""))
         self.target_lang = _language_tag(self._file.fields.get("language", ""))
         self._declared = _Plurals.parse(self._file.fields.get("plural-forms", ""))
         self._plurals = self._declared or _Plurals.of_language(self.target_lang or "en")
         self.units: list[Unit] = []
-        self._fillable: dict[str, tuple[int, int]] = {}
+        self._homes: dict[str, tuple[int, int]] = {}
         self._filled: dict[int, dict[int, Suggestion]] = defaultdict(dict)
+        self._written: dict[int, dict[int, tuple[str, Status]]] = defaultdict(dict)
         self._with_notes = True
         places = Places()
         for index, entry in enumerate(self._file.entries):
@@ -81,16 +84,28 @@ class PoDocument:
                     maker=_maker(entry, shown.get(name)),
                 )
                 self.units.append(unit)
-                if unit.status in FILLABLE:
-                    self._fillable[unit.place] = (index, form)
+                if unit.status is not Status.LOCKED:
+                    self._homes[unit.place] = (index, form)
 
     def fill(self, unit: Unit, suggestion: Suggestion) -> None:
-        index, form = self._fillable.pop(unit.place)
+        index, form = self._homes[unit.place]
+        text = self._put(unit, suggestion.target, Status.DRAFT)
+        self._filled[index][form] = replace(suggestion, target=Segment.of([text]))
+
+    def edit(self, unit: Unit, edit: Edit) -> None:
+        index, form = self._homes[unit.place]
+        self._put(unit, edit.target, edit.status)
+        entry = self._file.entries[index]
+        _drop_comments(entry, [_form_name(entry, "", form)], only_notes=True)
+
+    def _put(self, unit: Unit, target: Segment, status: Status) -> str:
+        index, form = self._homes[unit.place]
         # msgfmt wants a newline at either end exactly where the source has one.
         source = unit.source.text
-        text = UNWRITABLE.sub("", suggestion.target.text).strip("\n")
+        text = UNWRITABLE.sub("", target.text).strip("\n")
         text = source[: len(source) - len(source.lstrip("\n"))] + text + source[len(source.rstrip("\n")) :]
-        self._filled[index][form] = replace(suggestion, target=Segment.of([text]))
+        self._written[index][form] = text, status
+        return text
 
     def without_notes(self) -> None:
         self._with_notes = False
@@ -102,20 +117,17 @@ class PoDocument:
         """Entries are written only now, since a template's plural forms depend on `target_lang`."""
         plurals = self._declared or _Plurals.of_language(self.target_lang or target_lang)
         fields = {} if self.target_lang else {"Language": target_lang.replace("-", "_")}
-        for index, filled in self._filled.items():
+        for index, written in self._written.items():
             entry = self._file.entries[index]
             if entry.hasplural() and not self._declared:
                 fields["Plural-Forms"] = plurals.field
-            forms = self._as_forms_of(plurals, entry, filled)
             if self._with_notes:
-                _write_comments(entry, forms)
-            _write(entry, forms, plurals.forms)
+                _write_comments(entry, self._as_forms_of(plurals, entry, self._filled[index]))
+            _write(entry, self._as_forms_of(plurals, entry, written), plurals.forms)
             self._file.update(entry)
         return self._file.to_bytes(fields)
 
-    def _as_forms_of(
-        self, plurals: _Plurals, entry: pounit, filled: dict[int, Suggestion]
-    ) -> dict[int, Suggestion]:
+    def _as_forms_of(self, plurals: _Plurals, entry: pounit, filled: dict[int, T]) -> dict[int, T]:
         """Spread a template's two translations over the forms that the language turns out to have."""
         if plurals == self._plurals or not entry.hasplural() or len(filled) < _AS_ENGLISH.forms:
             return filled
@@ -178,12 +190,12 @@ def _maker(entry: pounit, shown: Suggestion | None) -> Maker:
     return Maker("memory") if entry.prev_msgid else NOBODY
 
 
-def _drop_comments(entry: pounit, forms: Container[str] | None = None) -> bool:
+def _drop_comments(entry: pounit, forms: Container[str] | None = None, only_notes: bool = False) -> bool:
     """Ours on all forms, or on these (`[1]`; empty without plurals). Whether there were any."""
 
     def is_dropped(comment: str) -> bool:
         if shown := _SHOWN.fullmatch(comment):
-            return forms is None or shown[2][_KEY_LENGTH:] in forms
+            return not only_notes and (forms is None or shown[2][_KEY_LENGTH:] in forms)
         note = _NOTE.fullmatch(comment)
         return note is not None and (forms is None or (note[1] or "") in forms)
 
@@ -203,11 +215,15 @@ def _write_comments(entry: pounit, filled: dict[int, Suggestion]) -> None:
         entry.othercomments += [f"# {TOOL}{form}: {one_line(note)}\n" for note in suggestion.notes]
 
 
-def _write(entry: pounit, filled: dict[int, Suggestion], forms: int) -> None:
-    quoted = {form: entry.quote(suggestion.target.text) for form, suggestion in filled.items()}
+def _write(entry: pounit, written: dict[int, tuple[str, Status]], forms: int) -> None:
+    """One flag serves all forms, so the entry is fuzzy until each is confirmed."""
+    confirmed = set() if entry.isfuzzy() else {form for form, text in _targets(entry).items() if text}
+    confirmed -= written.keys()
+    confirmed |= {form for form, (_, status) in written.items() if status in VOUCHED_FOR}
+    quoted = {form: entry.quote(text) for form, (text, _) in written.items()}
     if isinstance(entry.msgstr, dict):
         kept = {form: entry.msgstr[form] for form, text in _targets(entry).items() if text}
         entry.msgstr = {form: [] for form in range(forms)} | kept | quoted
     else:
         entry.msgstr = quoted[0]
-    entry.markfuzzy()
+    entry.markfuzzy(not confirmed.issuperset(range(forms if entry.hasplural() else 1)))

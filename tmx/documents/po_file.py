@@ -17,14 +17,15 @@ _ENTRY_START = re.compile(r'msgid\s*"')
 
 
 class PoFile:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, most: int | None = None) -> None:
         self._path = path
         content = path.read_bytes()
         self._charset = _declared_charset(path, content)
         self._bom, self._lines = split_lines(decode_text(content, str(path), self._charset))
         self._newline = "\r\n" if self._lines and self._lines[0].endswith("\r\n") else "\n"
         self._store = pypo.pofile(noheader=True)
-        self._parse([line.strip() for line in self._lines])
+        lines = [line.strip() for line in self._lines]
+        self._parse(_beginning(lines, most) if most else lines)
         self._header = self._store.header()
         self.fields = {name.lower(): value for name, value in self._store.parseheader().items()}
         """The header, by lower-case name."""
@@ -90,6 +91,15 @@ class PoFile:
             else:
                 self.update(header)
         return (self._bom + new_header + "".join(self._lines)).encode(charset)
+
+
+def _beginning(lines: list[str], entries: int) -> list[str]:
+    """A header and so many entries."""
+    for index, line in enumerate(lines):
+        if entries < 0 and line.startswith(("#", "msgctxt", "msgid ")):
+            return lines[:index]
+        entries -= bool(_ENTRY_START.match(line))
+    return lines
 
 
 def _start(entry: pypo.pounit) -> int:

@@ -25,27 +25,32 @@ BILINGUAL_ENDINGS = frozenset(XLIFF_ENDINGS + _PACKAGE_ENDINGS + _PO_ENDINGS)
 BINARY_ENDINGS = frozenset([*_PACKAGE_ENDINGS, ".docx"])
 
 
-def open_document(path: Path, languages: tuple[str, str] | None = None) -> Document:
-    """`languages` are the user's: they say how a manuscript is cut, and choose among a package's targets."""
+def open_document(path: Path, languages: tuple[str, str] | None = None, most: int | None = None) -> Document:
+    """`languages` are the user's: they say how a manuscript is cut, and choose among a package's targets.
+
+    Reading may stop once it has `most` units. Such a beginning can be shown, but not written back.
+    """
     source, target = languages or ("en", None)
     ending = path.suffix.lower()
     if ending in MANUSCRIPT_ENDINGS:
-        return open_manuscript(path, source)
+        return open_manuscript(path, source, most)
     check_size(path)
     if ending in XLIFF_ENDINGS:
         from tmx.documents.xliff import read_xliff
 
-        return read_xliff(path)
+        return read_xliff(path, most)
     if ending in _PACKAGE_ENDINGS:
         from tmx.documents.packages import read_memoq_package, read_trados_package
 
-        return read_memoq_package(path) if ending == ".mqxlz" else read_trados_package(path, target)
+        if ending == ".mqxlz":
+            return read_memoq_package(path, most)
+        return read_trados_package(path, target, most)
     if ending in _PO_ENDINGS:
         from tmx.documents.po import PoDocument
 
-        return PoDocument(path)
+        return PoDocument(path, most)
     if ending in _TEXT_ENDINGS:
-        return TextDocument(decode_text(path.read_bytes(), str(path)))
+        return TextDocument(decode_text(path.read_bytes(), str(path)), most)
     raise InputError(
         f"{path}: unknown format {path.suffix}; use XLIFF ({', '.join(XLIFF_ENDINGS)}), "
         f"a package ({', '.join(_PACKAGE_ENDINGS)}), PO ({', '.join(_PO_ENDINGS)}), "
@@ -53,7 +58,7 @@ def open_document(path: Path, languages: tuple[str, str] | None = None) -> Docum
     )
 
 
-def open_manuscript(path: Path, source_lang: str) -> "Manuscript":
+def open_manuscript(path: Path, source_lang: str, most: int | None = None) -> "Manuscript":
     ending = path.suffix.lower()
     if ending not in MANUSCRIPT_ENDINGS:
         raise InputError(f"{path}: not a manuscript; those end in {', '.join(MANUSCRIPT_ENDINGS)}")
@@ -62,10 +67,10 @@ def open_manuscript(path: Path, source_lang: str) -> "Manuscript":
     if ending == ".docx":
         from tmx.manuscripts.docx import DocxManuscript
 
-        return DocxManuscript(path, language)
+        return DocxManuscript(path, language, most)
     from tmx.manuscripts.markdown import MarkdownManuscript
 
-    return MarkdownManuscript(path, language)
+    return MarkdownManuscript(path, language, most)
 
 
 def check_size(path: Path) -> None:

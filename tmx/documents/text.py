@@ -2,7 +2,7 @@
 
 import re
 
-from tmx.documents.document import Status, Suggestion, Unit
+from tmx.documents.document import Edit, Status, Suggestion, Unit
 from tmx.errors import InputError
 from tmx.segment import Segment
 
@@ -38,19 +38,25 @@ class TextDocument:
     has_placeholders = False
     is_bilingual = False
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, most: int | None = None) -> None:
         self._bom, self._lines = split_lines(text)
         self.units: list[Unit] = []
-        for number, line in enumerate(self._lines, 1):
+        for number, line in enumerate(self._lines[:most], 1):
             source = Segment.parse(line.rstrip("\r\n"))
             status = Status.EMPTY if source.text.strip() else Status.LOCKED
             self.units.append(Unit("", str(number), source, None, status))
 
     def fill(self, unit: Unit, suggestion: Suggestion) -> None:
+        self._put(unit, suggestion.target)
+
+    def edit(self, unit: Unit, edit: Edit) -> None:
+        self._put(unit, edit.target if edit.target.text.strip() else unit.source)
+
+    def _put(self, unit: Unit, target: Segment) -> None:
         index = int(unit.place) - 1
         line = self._lines[index]
         line_end = line[len(line.rstrip("\r\n")) :]
-        self._lines[index] = re.sub(r"[\r\n]+", " ", str(suggestion.target)) + line_end
+        self._lines[index] = re.sub(r"[\r\n]+", " ", str(target)) + line_end
 
     def to_bytes(self, target_lang: str) -> bytes:
         return (self._bom + "".join(self._lines)).encode(errors="replace")

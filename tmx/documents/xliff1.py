@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from lang.codes import LanguageError, language_key
 from tmx.documents.bilingual import Places, parse_label
-from tmx.documents.document import FILLABLE, Suggestion, Unit
+from tmx.documents.document import Edit, Status, Suggestion, Unit
 from tmx.documents.xliff1_marks import trados_codes, unname_models
 from tmx.documents.xliff1_unit import TransUnit, is_our_note
 from tmx.documents.xliff_inline import NativeCode
@@ -16,7 +16,7 @@ class Xliff1Document:
     has_placeholders = False
     is_bilingual = True
 
-    def __init__(self, xml: XmlFile) -> None:
+    def __init__(self, xml: XmlFile, most: int | None = None) -> None:
         self._xml = xml
         files = list(xml.root.iterchildren(xml.namespace + "file"))
         # Converters add files without units, in any language, to carry the original.
@@ -26,19 +26,21 @@ class Xliff1Document:
         self.source_lang = self._language("source")
         self.target_lang = self._language("target")
         self.units: list[Unit] = []
-        self._fillable: dict[str, tuple[Element, NativeCode, str]] = {}
+        self._homes: dict[str, tuple[Element, NativeCode, str]] = {}
         self._shared: dict[Element, TransUnit] = {}
         self._with_notes = True
         places = Places()
         for file in self._files:
             native, original = _native_codes(file), file.get("original", "")
             for element in file.iter(xml.namespace + "trans-unit"):
+                if most and len(self.units) >= most:
+                    return
                 trans_unit = TransUnit(xml, element, native, self.target_lang)
                 for key, unit in trans_unit.read(original):
                     place = places.unique(unit.place)
                     self.units.append(unit if place == unit.place else replace(unit, place=place))
-                    if unit.status in FILLABLE:
-                        self._fillable[place] = (element, native, key)
+                    if unit.status is not Status.LOCKED:
+                        self._homes[place] = (element, native, key)
                         # A unit of one segment is read again when it is filled, which saves memory.
                         if trans_unit.size > 1:
                             self._shared[element] = trans_unit
@@ -59,9 +61,16 @@ class Xliff1Document:
         return first
 
     def fill(self, unit: Unit, suggestion: Suggestion) -> None:
-        element, native, key = self._fillable.pop(unit.place)
-        trans_unit = self._shared.get(element) or TransUnit(self._xml, element, native, self.target_lang)
+        trans_unit, key = self._home_of(unit)
         trans_unit.fill(key, suggestion, self._with_notes)
+
+    def edit(self, unit: Unit, edit: Edit) -> None:
+        trans_unit, key = self._home_of(unit)
+        trans_unit.edit(key, edit)
+
+    def _home_of(self, unit: Unit) -> tuple[TransUnit, str]:
+        element, native, key = self._homes[unit.place]
+        return self._shared.get(element) or TransUnit(self._xml, element, native, self.target_lang), key
 
     def without_notes(self) -> None:
         self._with_notes = False

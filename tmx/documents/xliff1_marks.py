@@ -1,10 +1,13 @@
 """How XLIFF 1, Trados and memoQ each record the state of a segment."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from tmx.documents.bilingual import TOOL, parse_label
-from tmx.documents.document import NOBODY, Maker, Status, Suggestion
+from lxml import etree
+
+from tmx.documents.bilingual import TOOL, one_line, parse_label
+from tmx.documents.document import NOBODY, VOUCHED_FOR, Edit, Maker, Status, Suggestion
 from tmx.documents.xliff_shown import names_mt
 from tmx.documents.xml_file import Element, inherited
 from tmx.segment import TagKind
@@ -42,6 +45,13 @@ _MQ_ORIGINS = {
     **dict.fromkeys(["PreTranslated", "AssembledFromFragments"], "memory"),
     **dict.fromkeys(["PartiallyEdited", "Edited"], "human"),
 }
+_SDL_LEVELS = {Status.DRAFT: "Draft", Status.CONFIRMED: "Translated", Status.REVIEWED: "ApprovedTranslation"}
+_MQ_LEVELS = {
+    Status.DRAFT: "PartiallyEdited",
+    Status.CONFIRMED: "ManuallyConfirmed",
+    Status.REVIEWED: "Reviewer1Confirmed",
+}
+_SDL_TIME = "%m/%d/%Y %H:%M:%S"
 _YES = ("true", "yes", "1", "locked")
 
 
@@ -112,9 +122,44 @@ def mark_for_review(unit: Element, trados: Element | None, suggestion: Suggestio
         trados.set("conf", "Draft")
         trados.set("origin", {"mt": "mt", "memory": "tm", "copy": "source"}[suggestion.origin])
         trados.set("origin-system", system)
-        for of_old_match in ("text-match", "struct-match"):
-            trados.attrib.pop(of_old_match, "")
+        _forget_match(trados)
         _set_percent(trados, "percent", from_memory)
+
+
+def mark_target(unit: Element, target: Element, of_segments: Iterable[Status]) -> None:
+    """One state serves a whole unit, so it is that of the least finished segment."""
+    statuses = set(of_segments) - {Status.LOCKED}
+    is_finished = statuses <= set(VOUCHED_FOR)
+    if is_finished:
+        target.set("state", "translated" if Status.CONFIRMED in statuses else "signed-off")
+    elif statuses & {Status.DRAFT, Status.EMPTY}:
+        target.set("state", NEEDS_REVIEW)
+    if Status.REJECTED not in statuses:
+        target.attrib.pop("state-qualifier", "")
+    if "approved" in unit.attrib:
+        unit.set("approved", "yes" if is_finished else "no")
+
+
+def mark_edited(unit: Element, trados: Element | None, edit: Edit) -> None:
+    """The marks of the tool that made the file, which say who worked on a segment and when."""
+    author, moment = one_line(edit.author), edit.edited_at.astimezone(UTC)
+    if unit.get(MQ + "status") is not None:
+        unit.set(MQ + "status", _MQ_LEVELS[edit.status])
+        unit.set(MQ + "lastchanginguser", author)
+        unit.set(MQ + "lastchangedtimestamp", moment.strftime("%Y-%m-%dT%H:%M:%SZ"))
+    if trados is not None:
+        trados.set("conf", _SDL_LEVELS[edit.status])
+        trados.set("origin", "interactive")
+        _forget_match(trados, "origin-system", "percent")
+        values = {value.get("key"): value for value in trados.iterchildren(SDL + "value")}
+        for key, text in (("last_modified_by", author), ("modified_on", moment.strftime(_SDL_TIME))):
+            value = values[key] if key in values else etree.SubElement(trados, SDL + "value", key=key)
+            value.text = text
+
+
+def _forget_match(trados: Element, *others: str) -> None:
+    for name in ("text-match", "struct-match", *others):
+        trados.attrib.pop(name, "")
 
 
 def _set_percent(element: Element, attribute: str, exact_match: bool) -> None:
@@ -137,7 +182,7 @@ def last_change(unit: Element, trados: Element | None) -> tuple[str | None, str 
         author = values.get("last_modified_by")
         if written := values.get("modified_on"):
             with suppress(ValueError):
-                moment = datetime.strptime(written, "%m/%d/%Y %H:%M:%S")
+                moment = datetime.strptime(written, _SDL_TIME)
     # memoQ writes the year 1 for "never".
     if moment is None or moment.year == 1:
         return author or None, None

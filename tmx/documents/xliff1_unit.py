@@ -1,14 +1,14 @@
 """One `trans-unit` of XLIFF 1, which holds one segment or, with `seg-source`, several."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 
 from lxml import etree
 
 from tmx.documents import xliff1_marks as marks
 from tmx.documents.bilingual import TOOL, label, status_of, words
-from tmx.documents.document import Maker, Status, Suggestion, Unit
+from tmx.documents.document import Edit, Maker, Status, Suggestion, Unit
 from tmx.documents.xliff_inline import InlineCodes, NativeCode
 from tmx.documents.xliff_shown import (
     Proposal,
@@ -50,6 +50,7 @@ class TransUnit:
         self._last_note: Element | None = None
         self._with_text: set[str] = set()
         """The segments that have a target which is not ours to mark."""
+        self._statuses: dict[str, Status] = {}
         if not self._sources:
             self._sources = {_WHOLE: self._source}
             self._targets = {} if self._target is None else {_WHOLE: self._target}
@@ -113,6 +114,7 @@ class TransUnit:
             trados = self._trados.get(key)
             marked = marks.segment_status(self._status if key in ours else of_others, trados)
             status = status_of(codes.source, target, marked, self._element.get("approved") == "yes")
+            self._statuses[key] = status
             if status not in (Status.EMPTY, Status.LOCKED):
                 self._with_text.add(key)
             shown, maker = self._shown(key, codes, target, ours)
@@ -148,12 +150,8 @@ class TransUnit:
 
     def fill(self, key: str, suggestion: Suggestion, with_notes: bool) -> None:
         self._with_text.discard(key)
-        if self._last_note is None:
-            self._prepare()
+        codes, text = self._put(key, suggestion.target, Status.DRAFT)
         assert self._target is not None
-        codes = InlineCodes(self._sources[key], self._native)
-        text = codes.writable(suggestion.target)
-        self._write(codes, text, self._targets[key])
         self._target.set("state", marks.NEEDS_REVIEW)
         if "state-qualifier" in self._target.attrib and not self._with_text:
             del self._target.attrib["state-qualifier"]
@@ -167,13 +165,30 @@ class TransUnit:
         if with_notes:
             self._add_alt_trans(key, codes, text, suggestion)
             if suggestion.notes or self._has_notes:
-                self._replace_notes(key, suggestion)
+                self._replace_notes(key, suggestion.notes)
 
-    def _replace_notes(self, key: str, suggestion: Suggestion) -> None:
-        assert self._last_note is not None
+    def edit(self, key: str, edit: Edit) -> None:
+        self._put(key, edit.target, edit.status)
+        assert self._target is not None
+        marks.mark_target(self._element, self._target, self._statuses.values())
+        marks.mark_edited(self._element, self._trados.get(key), edit)
+        if self._has_notes:
+            self._replace_notes(key, ())
+
+    def _put(self, key: str, target: Segment, status: Status) -> tuple[InlineCodes, Segment]:
+        if self._last_note is None:
+            self._prepare()
+        self._statuses[key] = status
+        codes = InlineCodes(self._sources[key], self._native)
+        text = codes.writable(target)
+        self._write(codes, text, self._targets[key])
+        return codes, text
+
+    def _replace_notes(self, key: str, notes: Sequence[str]) -> None:
         heading, tag = note_heading(key, self.size), self._xml.namespace + "note"
         remove_notes([note for note in self._element.iterchildren(tag) if is_our_note(note)], heading)
-        for text in note_texts(heading, suggestion):
+        self._last_note = self._last_standard_child()
+        for text in note_texts(heading, notes):
             self._last_note = add_after(self._last_note, tag)
             self._last_note.set("from", TOOL)
             self._last_note.text = text
@@ -216,8 +231,11 @@ class TransUnit:
             self._targets = {_WHOLE: self._target}
         else:
             self._add_segment_marks(self._target)
-        # Other tools' elements must stay last.
-        self._last_note = next(self._element.iterchildren((self._xml.namespace or "{}") + "*", reversed=True))
+        self._last_note = self._last_standard_child()
+
+    def _last_standard_child(self) -> Element:
+        """Other tools' elements must stay last."""
+        return next(self._element.iterchildren((self._xml.namespace or "{}") + "*", reversed=True))
 
     def _add_segment_marks(self, target: Element) -> None:
         assert self._segmented is not None

@@ -31,3 +31,8 @@ def maker_of(segment: Element) -> Maker:
 def mark_for_review(segment: Element) -> None:
     segment.set("state", "initial")
     segment.set("subState", _NEEDS_REVIEW)
+
+
+def mark_edited(segment: Element, status: Status) -> None:
+    segment.set("state", {Status.CONFIRMED: "translated", Status.REVIEWED: "reviewed"}.get(status, "initial"))
+    segment.attrib.pop("subState", "")

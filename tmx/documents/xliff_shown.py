@@ -61,8 +61,8 @@ def note_heading(key: str, segments: int) -> str:
     return f"Segment {key}: " if segments > 1 else ""
 
 
-def note_texts(heading: str, suggestion: Suggestion) -> list[str]:
-    return [heading + one_line(note) for note in suggestion.notes]
+def note_texts(heading: str, notes: Iterable[str]) -> list[str]:
+    return [heading + one_line(note) for note in notes]
 
 
 def remove_notes(notes: Iterable[Element], heading: str = "") -> None:

@@ -29,7 +29,7 @@ _STORIES = {
 
 
 class DocxManuscript(Manuscript):
-    def __init__(self, path: Path, language: str) -> None:
+    def __init__(self, path: Path, language: str, most: int | None = None) -> None:
         self._archive = Archive(path, "Word document")
         # The names of parts ignore letter case.
         self._names = {name.lower(): name for name in self._archive.names}
@@ -46,7 +46,7 @@ class DocxManuscript(Manuscript):
             self._kept_styles = kept_styles(parse_xml(self._archive.xml(name)).getroot())
         self._changed = self._accept_changes(self._parts[main].root)
         self._paragraphs: list[tuple[str, Element, Paragraph]] = []
-        super().__init__(path, self._read(), language)
+        super().__init__(path, self._read(), language, most)
 
     def _main_part(self) -> str:
         related = self._related(PACKAGE_URI)

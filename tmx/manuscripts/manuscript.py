@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from tmx.documents.document import Status, Suggestion, Unit
+from tmx.documents.document import Edit, Status, Suggestion, Unit
 from tmx.errors import InputError
 from tmx.manuscripts.cutting import MAX_NESTING, TooDeep, cut
 from tmx.manuscripts.mending import mended
@@ -35,13 +35,15 @@ class Manuscript(ABC):
     has_placeholders = False
     is_bilingual = False
 
-    def __init__(self, path: Path, paragraphs: Iterable[Paragraph], language: str) -> None:
+    def __init__(self, path: Path, paragraphs: Iterable[Paragraph], language: str, most: int | None) -> None:
         self.units: list[Unit] = []
         self._slots: dict[str, list[_Slot]] = {}
         self._runs: dict[Paragraph, list[list[Piece]]] = {}
         self._counts: Counter[str] = Counter()
         self._first_copies: defaultdict[tuple[object, Segment], deque[str]] = defaultdict(deque)
         for paragraph in paragraphs:
+            if most and len(self.units) >= most:
+                break
             if not _has_words(paragraph.pieces):
                 continue
             try:
@@ -66,6 +68,9 @@ class Manuscript(ABC):
 
     def fill(self, unit: Unit, suggestion: Suggestion) -> None:
         self.put(unit, suggestion.target)
+
+    def edit(self, unit: Unit, edit: Edit) -> None:
+        self.put(unit, edit.target)
 
     def put(self, unit: Unit, target: Segment) -> bool:
         """Returns whether the target's tags were sound. If not, they are mended."""

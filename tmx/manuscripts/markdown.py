@@ -38,7 +38,7 @@ class _Block:
 
 
 class MarkdownManuscript(Manuscript):
-    def __init__(self, path: Path, language: str) -> None:
+    def __init__(self, path: Path, language: str, most: int | None = None) -> None:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path}: larger than the limit of {MAX_BYTES // 1_000_000} MB; split it")
         self._bom, self._lines = split_lines(decode_text(path.read_bytes(), str(path)))
@@ -53,8 +53,13 @@ class MarkdownManuscript(Manuscript):
             if token.level >= MAX_BLOCK_NESTING - 1 and token.map:
                 cause = f"nested past the depth limit of {MAX_BLOCK_NESTING}"
                 raise InputError(f"{path}, line {token.map[0] + 1}: {cause}")
-        self._blocks = list(self._read(tokens))
-        super().__init__(path, (one for block in self._blocks for one in block.paragraphs), language)
+        self._blocks: list[_Block] = []
+        super().__init__(path, self._paragraphs(tokens), language, most)
+
+    def _paragraphs(self, tokens: list[Token]) -> Iterator[Paragraph]:
+        for block in self._read(tokens):
+            self._blocks.append(block)
+            yield from block.paragraphs
 
     def _read(self, tokens: list[Token]) -> Iterator[_Block]:
         cell_end = 0
