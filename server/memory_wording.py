@@ -67,6 +67,9 @@ def what_goes(forgetting: Forgetting, lost: Sequence[Version], file: ImportSumma
         others = stored_memories(store, memory.pair)
         readers = [one.name for one in others if memory.name in references_of(store, one)]
         what += f", a reference of {', '.join(readers)}" if readers else ""
+    if uploads := ", ".join(document.name for document in forgetting.documents_holding()):
+        kept = " (whose files keep the source until they are forgotten too)" if forgetting.sources else ""
+        what += f", {'also in' if kept else 'with'} the uploaded documents {uploads}{kept}"
     retired = f", and retire the tuned models that have learned from that: {named_versions(lost)}"
     return what + retired if lost else what
 

@@ -12,6 +12,7 @@ from server.http import opus_cat
 from server.http.app import create_app
 from server.http.listening import PROXY, address_of, listen, local_address_of, serve_until_interrupted
 from server.http.services import Services
+from server.jobs.filling import filling
 from server.jobs.worker import tallying, unloading, working
 from server.logs import start_logging
 from server.models import Models
@@ -99,6 +100,7 @@ def serve(
             sites[side] = opus_cat.create_app(services, opened)
         _get_ready(services, opened)
         extras.enter_context(tallying(workspace, models))
+        extras.enter_context(filling(workspace, models, preparation))
         extras.enter_context(unloading(workspace, models))
         if not no_worker:
             extras.enter_context(working(workspace, model))

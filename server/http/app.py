@@ -9,6 +9,7 @@ from server.http import (
     bodies,
     concordance,
     docs,
+    documents,
     errors,
     headers,
     health,
@@ -44,7 +45,17 @@ def create_app(services: Services) -> APIFlask:
     app.after_request(headers.confine)
     errors.register(app, has_pages=True)
     docs.register(app)
-    for area in (health, translate, prefetch, post_edits, memories, concordance, terms, retraining):
+    for area in (
+        health,
+        translate,
+        prefetch,
+        post_edits,
+        memories,
+        concordance,
+        terms,
+        documents,
+        retraining,
+    ):
         app.register_blueprint(area.blueprint, url_prefix="/api/v1")
     libretranslate.register(app)
     pages.register(app)

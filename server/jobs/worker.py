@@ -53,7 +53,7 @@ class Worker:
 
 
 def working(workspace: Workspace, model: str | None) -> AbstractContextManager[None]:
-    return _repeating("worker", Worker(workspace, model).step, _POLL_SECONDS)
+    return repeating("worker", Worker(workspace, model).step, _POLL_SECONDS)
 
 
 def unloading(workspace: Workspace, models: Models) -> AbstractContextManager[None]:
@@ -62,7 +62,7 @@ def unloading(workspace: Workspace, models: Models) -> AbstractContextManager[No
             {workspace.settings.tuned_models / name for name in folders_in_service(workspace.store)}
         )
 
-    return _repeating("unloading", unload, _UNLOAD_SECONDS)
+    return repeating("unloading", unload, _UNLOAD_SECONDS)
 
 
 def tallying(workspace: Workspace, models: Models) -> AbstractContextManager[None]:
@@ -76,11 +76,11 @@ def tallying(workspace: Workspace, models: Models) -> AbstractContextManager[Non
     # A server that cannot write yet can still translate.
     with suppress(StorageError):
         catch_up(store)
-    return _repeating("tally", tally, _TALLY_SECONDS)
+    return repeating("tally", tally, _TALLY_SECONDS)
 
 
 @contextmanager
-def _repeating(name: str, step: Callable[[threading.Event], object], seconds: float) -> Iterator[None]:
+def repeating(name: str, step: Callable[[threading.Event], object], seconds: float) -> Iterator[None]:
     stop = threading.Event()
 
     def repeat() -> None:

@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from server.usecases.uploads import clear_abandoned_uploads
 from server.usecases.versions import sweep_models
 from server.workspace import Workspace
 from tmx.errors import StorageError
 from tmx.segment import Segment
+from tmx.store.documents import StoredDocument, documents_of, documents_with_sources
+from tmx.store.entry import source_key
 from tmx.store.forgetting import (
+    forget_document,
     forget_import,
     forget_memory,
     forget_models,
@@ -30,6 +34,13 @@ class Forgetting:
     def versions_lost(self) -> list[Version]:
         return versions_lost_with(self.workspace.store, self.memory, self.sources, self.import_id)
 
+    def documents_holding(self) -> list[StoredDocument]:
+        """The uploads that go with the memory, or that lose a source's translation and keep the source."""
+        store = self.workspace.store
+        if self.sources:
+            return documents_with_sources(store, self.memory, set(map(source_key, self.sources)))
+        return documents_of(store, [self.memory]) if self.import_id is None else []
+
     def carry_out(self) -> int:
         """Gives the number of entries."""
         store = self.workspace.store
@@ -48,3 +59,12 @@ class Forgetting:
             return forget_memory(store, self.memory)
         finally:
             sweep_models(self.workspace)
+            clear_abandoned_uploads(self.workspace)
+
+
+def erase_document(workspace: Workspace, document: StoredDocument) -> int:
+    """Gives the number of entries that went with it."""
+    try:
+        return forget_document(workspace.store, document)
+    finally:
+        sweep_models(workspace)

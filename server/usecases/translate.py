@@ -119,7 +119,7 @@ def suggest(
             offers[index] = Offer(Suggestion(target, "mt", system.name), list(translation.warnings), words)
     for index, request in enumerate(requests):
         offer = offers[index]
-        offer.matches = _worth_showing(recalled[index].matches)
+        offer.matches = worth_showing(recalled[index].matches)
         if barred[index]:
             offer.warnings.append(f"The memory's translation was not used: {barred[index]!r} is deprecated.")
         if offer.suggestion.origin != "copy":
@@ -158,7 +158,7 @@ def _barred(match: Entry | None, terms: Sequence[TermHit], pair: Pair) -> str:
     return found[0][1] if found else ""
 
 
-def _worth_showing(matches: Sequence[Match]) -> list[Match]:
+def worth_showing(matches: Sequence[Match]) -> list[Match]:
     return [
         match
         for rank, match in enumerate(matches)

@@ -5,6 +5,7 @@ from flask import Blueprint, Flask
 from server.web import (
     account,
     dashboard,
+    editor,
     glossary_pages,
     memory_forgetting,
     memory_pages,
@@ -29,6 +30,7 @@ def register(app: Flask) -> None:
     app.register_blueprint(shell)
     app.register_blueprint(account.blueprint)
     app.register_blueprint(user_pages.blueprint)
+    app.register_blueprint(editor.blueprint)
     app.register_blueprint(dashboard.blueprint)
     app.register_blueprint(model_pages.blueprint)
     for area in (memory_pages, memory_forgetting, glossary_pages):

@@ -22,6 +22,7 @@ _PO_ENDINGS = (".po", ".pot")
 _TEXT_ENDINGS = (".txt", ".text", "")
 MANUSCRIPT_ENDINGS = (".docx", ".md", ".markdown", ".qmd", ".rmd")
 BILINGUAL_ENDINGS = frozenset(XLIFF_ENDINGS + _PACKAGE_ENDINGS + _PO_ENDINGS)
+ENDINGS = (*sorted(BILINGUAL_ENDINGS), *MANUSCRIPT_ENDINGS, *_TEXT_ENDINGS)
 BINARY_ENDINGS = frozenset([*_PACKAGE_ENDINGS, ".docx"])
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import (
     Connection,
     delete,
     exists,
+    func,
     insert,
     literal,
     select,
@@ -19,6 +20,9 @@ from lang.codes import Pair
 from tmx.errors import NotFound
 from tmx.segment import Segment
 from tmx.store.database import Store
+from tmx.store.document_erasure import erase_translations, withdraw_suggestions
+from tmx.store.document_tables import document_segments
+from tmx.store.documents import StoredDocument, delete_document
 from tmx.store.entry import source_key
 from tmx.store.imports import bulk_change, sweep
 from tmx.store.jobs import stop_running_job
@@ -32,6 +36,7 @@ from tmx.store.tables import (
     suggestions,
     tombstones,
 )
+from tmx.store.tally import catch_up
 from tmx.store.versions import Version, retire, trained_on_any
 
 
@@ -44,13 +49,15 @@ def forget_sources(store: Store, memory: Memory, sources: Sequence[Segment]) -> 
             doomed = (entries.c.memory_id == memory_id) & (entries.c.source_key == key)
             buried = _bury(connection, memory_id, doomed)
             connection.execute(delete(entries).where(doomed))
-            billed = _drop_from_bills(connection, memory_id, key)
-            if not (
-                _drop_suggestions(connection, memory_id, suggestions.c.source_key == key) or buried or billed
-            ):
+            elsewhere = (
+                _drop_from_bills(connection, memory_id, key)
+                + _drop_suggestions(connection, memory_id, suggestions.c.source_key == key)
+                + erase_translations(connection, memory_id, key)
+            )
+            if not (buried or elsewhere):
                 raise NotFound(f"the memory {memory} has no source {str(source)!r}")
             erased += buried
-    store.scrub()
+    _scrub(store)
     return erased
 
 
@@ -67,7 +74,7 @@ def forget_import(store: Store, memory: Memory, import_id: int) -> int:
             sources = select(entries.c.source_key).where(doomed)
             _drop_suggestions(connection, memory_id, suggestions.c.source_key.in_(sources))
         sweep(store)
-    store.scrub()
+    _scrub(store)
     return erased
 
 
@@ -87,8 +94,62 @@ def forget_memory(store: Store, memory: Memory) -> int:
                     break
                 erased += _bury(connection, memory_id, entries.c.memory_id == memory_id)
             sweep(store)
-    store.scrub()
+    _scrub(store)
     return erased
+
+
+def forget_document(store: Store, document: StoredDocument) -> int:
+    """With its post-edits, and what `learn` has taken from the same file since it was uploaded."""
+    erased = 0
+    with bulk_change(store):
+        with store.writing() as connection:
+            memory_id = id_for_writing(connection, document.memory)
+            doomed = _learned_from(document)
+            sources = select(entries.c.source_key).where(doomed)
+            own = suggestions.c.uuid.startswith(document.id_prefix)
+            _drop_suggestions(connection, memory_id, own | suggestions.c.source_key.in_(sources))
+            # Without any, a retraining that is under way can go on.
+            if connection.scalar(select(exists().where(doomed))):
+                erased = _bury(connection, memory_id, doomed)
+                connection.execute(delete(entries).where(doomed))
+            _hide(connection, memory_id, _hands_back(document))
+            delete_document(connection, document.id)
+        sweep(store)
+    _scrub(store)
+    return erased
+
+
+def close_document(store: Store, document: StoredDocument) -> None:
+    """What the memory has learned from it stays."""
+    with store.writing() as connection:
+        delete_document(connection, document.id)
+    _scrub(store)
+
+
+def lost_with_document(store: Store, document: StoredDocument) -> tuple[int, list[Version]]:
+    """How many entries would go with it, and which tuned models."""
+    with store.reading() as connection:
+        count = connection.execute(select(func.count()).where(_learned_from(document))).scalar_one()
+        memory_id = connection.scalar(select(id_of(document.memory)))
+        return count, trained_on_any(connection, memory_id, _learned_from(document))
+
+
+def _learned_from(document: StoredDocument) -> ColumnElement[bool]:
+    keys = select(document_segments.c.source_key).where(document_segments.c.document_id == document.id)
+    own = entries.alias()
+    confirmed = select(own.c.id).where(
+        own.c.memory_id == id_of(document.memory),
+        own.c.source_key.in_(keys),
+        own.c.edit_id.startswith(document.id_prefix),
+    )
+    handed_back = select(batches.c.id).where(_hands_back(document))
+    return entries.c.id.in_(confirmed) | entries.c.batch_id.in_(handed_back)
+
+
+def _hands_back(document: StoredDocument) -> ColumnElement[bool]:
+    same_file = (batches.c.file_key == document.file_key) & batches.c.file_key.is_not(None)
+    since = batches.c.stored_at >= document.uploaded_at
+    return same_file & since & (batches.c.memory_id == id_of(document.memory))
 
 
 def versions_lost_with(
@@ -104,6 +165,12 @@ def versions_lost_with(
 def forget_models(store: Store, memory: Memory) -> None:
     with store.writing() as connection:
         _unlearn(connection, id_for_writing(connection, memory), true())
+
+
+def _scrub(store: Store) -> None:
+    # The dashboard's sums hold the names of files and translators.
+    catch_up(store)
+    store.scrub()
 
 
 def _unlearn(connection: Connection, memory_id: int, which: ColumnElement[bool]) -> None:
@@ -133,11 +200,16 @@ def _bury(connection: Connection, memory_id: int, which: ColumnElement[bool]) ->
 
 
 def _drop_borrowed_suggestions(connection: Connection, memory_id: int, doomed: ColumnElement[bool]) -> None:
-    """A memory that reads this one, or once did, has kept copies of the translations that it showed."""
+    """Documents, and memories that read this one or once did, hold copies of its translations."""
     readers = select(memory_references.c.memory_id).where(memory_references.c.reference_id == memory_id)
     pair = memories.c.source_lang, memories.c.target_lang
     source_lang, target_lang = connection.execute(select(*pair).where(memories.c.id == memory_id)).one()
     others = select(memories.c.id).where(of_pair(Pair(source_lang, target_lang)), memories.c.id != memory_id)
+    withdraw_suggestions(
+        connection,
+        select(memories.c.id).where(of_pair(Pair(source_lang, target_lang))),
+        select(entries.c.source_key).where(entries.c.memory_id == memory_id, doomed),
+    )
     same_source = exists().where(entries.c.source_key == suggestions.c.source_key)
     from_own_entry = same_source.where(
         entries.c.memory_id == suggestions.c.memory_id, entries.c.target == suggestions.c.start

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, exists, insert, select, update
 
 from tmx.errors import Conflict
 from tmx.store.database import CHUNK_ROWS, Store, chunks
@@ -26,26 +26,35 @@ class SentEdit:
 
 def append_edits(store: Store, memory: Memory, edits: Sequence[SentEdit]) -> list[Effort | None]:
     """Store, in one transaction, those that are neither known nor forgotten. Gives each one's effort."""
+    with store.writing() as connection:
+        return add_edits(connection, memory, edits)
+
+
+def add_edits(connection: Connection, memory: Memory, edits: Sequence[SentEdit]) -> list[Effort | None]:
     digests: dict[str, str] = {}
     efforts: dict[str, Effort | None] = {}
     rows = []
-    with store.writing() as connection:
-        for ids in chunks(edit.id for edit in edits):
-            for row in connection.execute(select(entries).where(entries.c.edit_id.in_(ids))).mappings():
-                digests[row["edit_id"]], efforts[row["edit_id"]] = row["edit_digest"], effort_of(row)
-            forgotten = connection.scalars(select(tombstones.c.edit_id).where(tombstones.c.edit_id.in_(ids)))
-            efforts.update(dict.fromkeys(forgotten))
-        for edit in edits:
-            if edit.id not in efforts:
-                digests[edit.id], efforts[edit.id] = edit.digest, edit.entry.effort
-                rows.append({"edit_id": edit.id, "edit_digest": edit.digest, **entry_columns(edit.entry)})
-            elif digests.get(edit.id, edit.digest) != edit.digest:
-                raise Conflict(f"the id {edit.id} belongs to another edit; give each confirmation a new id")
-        if rows:
-            memory_id = id_for_writing(connection, memory)
-            batch_id = add_batch(connection, memory_id, revision=raise_revision(connection, memory_id))
-            connection.execute(insert(entries).values(memory_id=memory_id, batch_id=batch_id), rows)
+    for ids in chunks(edit.id for edit in edits):
+        for row in connection.execute(select(entries).where(entries.c.edit_id.in_(ids))).mappings():
+            digests[row["edit_id"]], efforts[row["edit_id"]] = row["edit_digest"], effort_of(row)
+        forgotten = connection.scalars(select(tombstones.c.edit_id).where(tombstones.c.edit_id.in_(ids)))
+        efforts.update(dict.fromkeys(forgotten))
+    for edit in edits:
+        if edit.id not in efforts:
+            digests[edit.id], efforts[edit.id] = edit.digest, edit.entry.effort
+            rows.append({"edit_id": edit.id, "edit_digest": edit.digest, **entry_columns(edit.entry)})
+        elif digests.get(edit.id, edit.digest) != edit.digest:
+            raise Conflict(f"the id {edit.id} belongs to another edit; give each confirmation a new id")
+    if rows:
+        memory_id = id_for_writing(connection, memory)
+        batch_id = add_batch(connection, memory_id, revision=raise_revision(connection, memory_id))
+        connection.execute(insert(entries).values(memory_id=memory_id, batch_id=batch_id), rows)
     return [efforts[edit.id] for edit in edits]
+
+
+def is_stored(store: Store, edit_id: str) -> bool:
+    with store.reading() as connection:
+        return bool(connection.scalar(select(exists().where(entries.c.edit_id == edit_id))))
 
 
 def add_batch(connection: Connection, memory_id: int, **columns: object) -> int:

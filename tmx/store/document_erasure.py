@@ -1,0 +1,39 @@
+"""What forgetting does to the documents that are open in the web editor."""
+
+from uuid import uuid4
+
+from sqlalchemy import ColumnElement, Connection, Select, select, update
+
+from tmx.segment import Segment
+from tmx.store.document_rows import IN_ITS_TURN, UNTOUCHED, Row, State, text_columns
+from tmx.store.document_tables import document_segments as segments
+from tmx.store.document_tables import documents
+from tmx.store.documents import raise_document_revision
+
+
+def withdraw_suggestions(connection: Connection, memory_ids: Select[int], keys: Select[int]) -> None:
+    """Untouched segments with these sources may show a forgotten translation. They are filled again."""
+    of_memories = documents.c.memory_id.in_(memory_ids)
+    _empty(connection, of_memories, segments.c.source_key.in_(keys) & segments.c.state.in_(UNTOUCHED))
+
+
+def erase_translations(connection: Connection, memory_id: int, key: int) -> int:
+    """Of one source, whoever made them. The source itself is part of the uploaded file, and stays."""
+    unlocked = (segments.c.source_key == key) & (segments.c.state != State.LOCKED)
+    return _empty(connection, documents.c.memory_id == memory_id, unlocked, version=str(uuid4()))
+
+
+def _empty(
+    connection: Connection, of: ColumnElement[bool], which: ColumnElement[bool], version: str | None = None
+) -> int:
+    columns = text_columns(Row(0, "", "", Segment(), State.EMPTY, due=IN_ITS_TURN))
+    columns["version"] = version or segments.c.version
+    holders = select(documents.c.id).where(
+        of, documents.c.id.in_(select(segments.c.document_id).where(which))
+    )
+    emptied = 0
+    for document_id in connection.scalars(holders).all():
+        revision = raise_document_revision(connection, document_id)
+        own = update(segments).where(segments.c.document_id == document_id, which)
+        emptied += connection.execute(own.values(revision=revision, **columns)).rowcount
+    return emptied
