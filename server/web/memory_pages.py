@@ -15,7 +15,6 @@ from server.usecases.concordance import marked, own_entries
 from server.usecases.memories import EXPORT_ENDINGS, correct_entry, exported_entries
 from server.web.memory_requests import (
     ID,
-    TOO_LARGE,
     download,
     memory_url,
     requested_ending,
@@ -34,7 +33,7 @@ from tmx.store.totals import count_entries, imports_of
 blueprint = Blueprint("memory_pages", __name__, url_prefix="/memories")
 blueprint.add_app_template_global(memory_url)
 blueprint.add_app_template_global(marked)
-blueprint.add_app_template_global({"bytes": MAX_UPLOAD_BYTES, "message": TOO_LARGE}, "upload_limit")
+blueprint.add_app_template_global(lambda: MAX_UPLOAD_BYTES, "most_upload_bytes")
 blueprint.add_app_template_filter(english_name, "language_name")
 
 _ENTRIES_A_PAGE = 50

@@ -22,7 +22,6 @@ from tmx.store.rights import Right
 
 ID = f"int(max={LAST_ID})"
 """The converter for an id in an address."""
-TOO_LARGE = f"An upload may have {MAX_UPLOAD_BYTES >> 20} MiB. Pack it with gzip, or use the command line."
 
 _MEDIA_TYPES = {".csv": "text/csv", ".tsv": "text/tab-separated-values"}
 

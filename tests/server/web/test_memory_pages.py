@@ -61,12 +61,14 @@ def test_entries_are_paged_and_searched(site, tmp_path):
 
 
 def test_an_entry_is_corrected_once(site):
-    send(site.workspace, "bir", "on")
+    send(site.workspace, "bir", "on", mt="an", seconds=3, author="Ayşe")
+    effort = site.open("/dashboard/effort.csv").text
     [address] = site.page("/memories/entries").xpath("//tr/@data-correct")
     for target, status in (" ", 422), (7, 422), ("a" * 20_001, 422), ("one", 200), ("One", 409):
         assert site.client.post(address, json={"target": target}).status_code == status
     page = site.page("/memories/entries")
     assert (texts(page, TARGETS), texts(page, "//td/span")) == (["one"], ["corrected"])
+    assert "Ayşe" in effort and site.open("/dashboard/effort.csv").text == effort
 
 
 def test_forgetting_asks_first_and_leaves_no_byte(site, home):
@@ -136,6 +138,7 @@ def test_an_upload_past_the_limit_is_refused(site, monkeypatch):
     monkeypatch.setattr("server.web.memory_requests.MAX_UPLOAD_BYTES", 1 << 20)
     refused = site.open("/memories/files", 413, {"files": (io.BytesIO(b" " * (1 << 20)), "a.tsv")})
     assert "1 MiB" in refused.text
+    assert "up to 56 MiB" in site.open("/memories/files").text
     assert "Choose a file" in notices(site.page("/memories/files", 422, {}))[0]
 
 
