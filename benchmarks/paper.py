@@ -25,7 +25,8 @@ from nmt.pretraining.learner import Learner
 from nmt.pretraining.trial import on_trial
 from nmt.steps.loading import read_config, read_weights
 from server.cli.train import train
-from server.usecases.train import CorpusFiles
+from server.usecases.corpus_files import CorpusFiles
+from server.usecases.train import read_corpus
 from tmx.atomic import replacing
 
 _PAIR = Pair("tr", "en")
@@ -37,7 +38,7 @@ class Comparison:
     def __init__(self, options: argparse.Namespace) -> None:
         self._options = options
         self._corpora = sorted((options.data / "data" / "train").glob("tr-en.*"))
-        corpus = CorpusFiles(self._corpora, None).read()
+        corpus = read_corpus(CorpusFiles(self._corpora, None))
         if options.model and RunFolder(options.model).record["settings"]["corpus"] != corpus.fingerprint:
             sys.exit(f"{options.model} was trained on another corpus, so it may have seen the held-out text")
         self.tests = {"held-out training text": corpus.test[: options.sentences]}

@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from sacrebleu.metrics import BLEU
+from sacrebleu.metrics.base import Metric
 from sacrebleu.significance import PairedTest
 
 from nmt.metrics.corpus import score_corpus
 from nmt.metrics.meteor import Meteor
-from nmt.metrics.significance import paired_bootstrap
+from nmt.metrics.significance import Comparison, paired_bootstrap
 
 ARCHITECTURES = {
     "transformer": "small",
@@ -40,11 +41,9 @@ class _Scored:
 
     def against(self, old: "_Scored", references: Sequence[str]) -> list[str]:
         """Each score's change, with the two-sided p of a paired bootstrap where there is one."""
-        test = PairedTest([("old", old.texts), ("new", self.texts)], {"BLEU": BLEU()}, [references], "bs")
-        # sacrebleu takes no difference at all for a significant one.
-        bleu = 1.0 if self.scores[0] == old.scores[0] else test()[1]["BLEU"][1].p_value
+        bleu = sacrebleu_p(BLEU(), old.texts, self.texts, references)
         ter, loss = (
-            min(1.0, 2 * min(found.chance_not_lower, found.chance_not_higher))
+            two_sided(found)
             for found in (
                 paired_bootstrap(old.edits, self.edits, self.words),
                 paired_bootstrap(old.losses, self.losses, self.tokens),
@@ -56,20 +55,31 @@ class _Scored:
         ]
 
 
+def sacrebleu_p(metric: Metric, old: Sequence[str], new: Sequence[str], references: Sequence[str]) -> float:
+    _, results = PairedTest([("old", old), ("new", new)], {"metric": metric}, [references], "bs")()
+    before, after = next(found for name, found in results.items() if name != "System")
+    # sacrebleu takes no difference at all for a significant one.
+    return 1.0 if before.score == after.score else after.p_value
+
+
+def two_sided(found: Comparison) -> float:
+    return min(1.0, 2 * min(found.chance_not_lower, found.chance_not_higher))
+
+
 def print_tables(results: Mapping[str, dict], references: Mapping[str, Sequence[str]]) -> None:
     order, scores = (
         [*ARCHITECTURES, TURKISH, NO_GATE, CONTROL, FFN, FAN],
         ["BLEU", "METEOR", "TER", "Perplexity"],
     )
-    _table(
+    print_table(
         ["System", "Parameters", "Minutes", "Steps", "Step kept"],
         ([name, *_training(results[name]["record"])] for name in order),
     )
     for test, targets in references.items():
         scored = {name: _Scored(results[name]["tests"][test], targets) for name in order}
         title = f"{test}, {len(targets)} sentences"
-        _table([title, *scores], ([name, *(f"{s:.2f}" for s in scored[name].scores)] for name in order))
-        _table(
+        print_table([title, *scores], ([name, *(f"{s:.2f}" for s in scored[name].scores)] for name in order))
+        print_table(
             ["Difference", *scores],
             ([f"{new} against {old}", *scored[new].against(scored[old], targets)] for new, old in _CONTRASTS),
         )
@@ -86,7 +96,7 @@ def _training(record: Mapping) -> list[str]:
     ]
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for row in (header, ["---"] + ["---:"] * (len(header) - 1), *rows):
         print(f"| {' | '.join(row)} |")
     print()

@@ -17,11 +17,11 @@ _SHORTEST, _LONGEST, _LEEWAY = 0.6, 2.0, 20
 
 
 def is_too_short(source: str, translation: str) -> bool:
-    return _size(translation) < _SHORTEST * (_size(source) - _LEEWAY)
+    return size_in_letters(translation) < _SHORTEST * (size_in_letters(source) - _LEEWAY)
 
 
 def is_too_long(source: str, translation: str) -> bool:
-    return _size(translation) > _LONGEST * _size(source) + _LEEWAY
+    return size_in_letters(translation) > _LONGEST * size_in_letters(source) + _LEEWAY
 
 
 def repetition(source: str, translation: str) -> Span | None:
@@ -62,6 +62,6 @@ def _lists_alike(source: str, span: Span) -> bool:
     return span[1] - span[0] > _LEEWAY and max(phrases.values(), default=0) > 1
 
 
-def _size(text: str) -> int:
+def size_in_letters(text: str) -> int:
     """In letters, of which a Chinese, Japanese or Korean character is worth about three."""
     return len(text) if text.isascii() else len(text) + 2 * len(_WIDE.findall(text))

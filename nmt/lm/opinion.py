@@ -20,6 +20,10 @@ class Beginnings:
         self.texts, self._normalise = texts, normalise
         self.locate = lru_cache(maxsize=2**16)(self._locate)
 
+    def place_of(self, word: str) -> int | None:
+        start, end, _, _ = self.locate(word)
+        return start if start < end and self.texts[start] == self._normalise(word).strip() else None
+
     def _locate(self, letters: str) -> tuple[int, int, int, float]:
         """The range of the tokens that begin with the letters; then the shorter token that the model would
         spell them with, and the share of it that they get."""

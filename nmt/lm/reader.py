@@ -50,6 +50,17 @@ class LanguageModel:
         (logits,) = self._output(np.stack(list(states.values())))
         return {index: Opinion(row, self._beginnings) for index, row in zip(states, logits, strict=True)}
 
+    def chances(self, words: Sequence[str], hidden: Sequence[int]) -> dict[int, Floats]:
+        """For each hidden word, the probability of each token that can begin one."""
+        states = self.states(words, hidden)
+        (logits,) = self._output(np.stack(list(states.values())))
+        weights = np.exp(logits - logits.max(1, keepdims=True))
+        return dict(zip(states, weights / weights.sum(1, keepdims=True), strict=True))
+
+    def whole_word(self, word: str) -> int | None:
+        """Its place among the `chances`, if one token spells it."""
+        return self._beginnings.place_of(word)
+
     def states(self, words: Sequence[str], doubtful: Sequence[int]) -> dict[int, Floats]:
         """The last hidden state from which the model predicts each doubtful word."""
         spelled = [self._tokens(f" {word}") for word in words]

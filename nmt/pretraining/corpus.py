@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple, Self
 
 from lang.folding import fold_case
+from nmt.corpus.synthetic import Synthetic, without_leaks
 from nmt.engine.dialect import Dialect
 from nmt.errors import ModelError
 from nmt.training.batches import Sample, in_batches, shuffled_batches
@@ -33,10 +34,15 @@ class Corpus(NamedTuple):
     test: list[Text]
     unused: int
     """How many of the pairs on offer are in no part."""
+    synthetic: int = 0
+    """How many of the training pairs are."""
 
     @classmethod
-    def of(cls, pairs: Iterable[Text], offered: int) -> Self:
-        """Repeats are dropped, and so are the other translations of a source that is held out."""
+    def of(cls, pairs: Iterable[Text], offered: int, synthetic: Sequence[Synthetic] = ()) -> Self:
+        """Repeats are dropped, and so are the other translations of a source that is held out.
+
+        Synthetic pairs have no say in what is held out, and are dropped if they give any of it away.
+        """
         keyed = sorted((_key(pair.source), pair) for pair in set(pairs))
         groups = [[pair for _, pair in group] for _, group in groupby(keyed, lambda entry: entry[0])]
         held = min(len(groups) // _HELD_OUT_SHARE, _MOST_HELD_OUT)
@@ -46,7 +52,10 @@ class Corpus(NamedTuple):
             )
         training = [pair for group in groups[2 * held :] for pair in group]
         validation, test = ([group[0] for group in groups[at : at + held]] for at in (0, held))
-        return cls(training, validation, test, offered - len(training) - 2 * held)
+        held_out = [pair for group in groups[: 2 * held] for pair in group]
+        if added := {Text(*pair[:2]) for pair in without_leaks(synthetic, held_out)}.difference(training):
+            training = sorted([*training, *added], key=lambda pair: (_key(pair.source), pair))
+        return cls(training, validation, test, offered - len(training) - 2 * held, len(added))
 
     @property
     def fingerprint(self) -> str:

@@ -134,7 +134,7 @@ def _outcome(course: Course) -> dict[str, Any]:
     history = course.history
     return {
         "pairs": {part: len(getattr(course.corpus, part)) for part in ("training", "validation", "test")}
-        | {"unused": course.corpus.unused},
+        | {"unused": course.corpus.unused, "synthetic": course.corpus.synthetic},
         "parameters": sum(weight.numel() for weight in course.learner.parameters() if weight.requires_grad),
         "processes": course.accelerator.num_processes,
         "precision": course.accelerator.mixed_precision.replace("no", "fp32"),

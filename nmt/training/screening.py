@@ -2,14 +2,18 @@
 
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import StrEnum
 
 import numpy as np
 
 from lang.codes import Pair
 from lang.folding import fold_case
-from lang.identification import in_wrong_language
+from nmt.corpus.filters import Reason, Rules, fault_of, out_of_proportion
 from nmt.engine.network import Flags, Floats
+
+EDITED = Rules(longest=2000, greatest_ratio=2.5, checks_copies=False)
+"""Milder than for a corpus: an editor has seen these pairs, and may have left a title as it is."""
 
 _HASHED_GRAMS, _GRAM = 1 << 13, 4
 _FEWEST_WORDS = 4
@@ -29,15 +33,19 @@ def screen(
     sources: Sequence[str], targets: Sequence[str], translations: Sequence[str], pair: Pair
 ) -> list[Fault | None]:
     """`translations` are the model's. The pairs are in the order in which they were written."""
-    misaligned = _misaligned(sources, targets, translations)
+    reasons = _reasons(sources, targets, pair, EDITED)
+    # A memory may be kept in its language's other script without saying so, as Serbian often is.
+    if 2 * reasons.count(Reason.WRONG_SCRIPT) > len(reasons):
+        reasons = _reasons(sources, targets, pair, replace(EDITED, checks_script=False))
+    foreign = Reason.WRONG_LANGUAGE, Reason.WRONG_SCRIPT
     return [
-        Fault.WRONG_LANGUAGE
-        if in_wrong_language(source, target, pair)
-        else Fault.MISALIGNED
-        if doubt
-        else None
-        for source, target, doubt in zip(sources, targets, misaligned, strict=True)
+        Fault.WRONG_LANGUAGE if reason in foreign else Fault.MISALIGNED if reason or doubt else None
+        for reason, doubt in zip(reasons, _misaligned(sources, targets, translations), strict=True)
     ]
+
+
+def _reasons(sources: Sequence[str], targets: Sequence[str], pair: Pair, rules: Rules) -> list[Reason | None]:
+    return [fault_of(source, target, pair, rules) for source, target in zip(sources, targets, strict=True)]
 
 
 def _misaligned(sources: Sequence[str], targets: Sequence[str], translations: Sequence[str]) -> Flags:
@@ -52,8 +60,8 @@ def _misaligned(sources: Sequence[str], targets: Sequence[str], translations: Se
     # A file that has slipped by some rows is wrong for a stretch, even where its rows are much alike.
     for rows in _SLIPS:
         doubtful |= _in_stretch(np.roll(likeness, rows, axis=1).diagonal() > own)
-    lengths = np.array([[len(text) for text in side] for side in (translations, targets)])
-    return (doubtful & (better_fits > 0)) | (lengths.max(0) > 2.5 * lengths.min(0) + 20)
+    cut = [out_of_proportion(*texts, EDITED) for texts in zip(translations, targets, strict=True)]
+    return (doubtful & (better_fits > 0)) | np.array(cut)
 
 
 def _in_stretch(flags: Flags) -> Flags:

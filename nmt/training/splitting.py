@@ -7,9 +7,8 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from lang.folding import fold_case
+from nmt.corpus.near_duplicates import NEAR_DUPLICATE
 
-NEAR_DUPLICATE = 85
-"""rapidfuzz's ratio of two folded sources."""
 FEWEST_NEW = 100
 FEWEST_HELD_OUT, MOST_HELD_OUT = 25, 100
 MOST_FOR_GATE = 80

@@ -32,6 +32,9 @@ from tmx.store.jobs import State
     "--general", type=INPUT_FILE, help="General text: a sentence a line, or a TSV with translations."
 )
 @click.option(
+    "--synthetic", multiple=True, type=INPUT_FILE, help="Pairs from `corpus augment`; may be repeated."
+)
+@click.option(
     "--minutes",
     type=click.FloatRange(0, 1e6),
     default=RetrainOptions.minutes,
@@ -49,6 +52,7 @@ def retrain(
     model: str | None,
     lm: str | None,
     general: Path | None,
+    synthetic: tuple[Path, ...],
     minutes: float,
     processes: int | None,
     queue: bool,
@@ -58,11 +62,14 @@ def retrain(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     settings = Settings.from_environment()
     model, text = model or settings.model, str(general.resolve()) if general else None
+    files = [str(path.resolve()) for path in synthetic]
     options = RetrainOptions(
-        model and from_anywhere(model), lm and from_anywhere(lm), text, minutes, processes
+        model and from_anywhere(model), lm and from_anywhere(lm), text, minutes, processes, files
     )
     with closing(Workspace(settings)) as workspace:
         chosen = choose_memory(workspace, pair, memory)
+        # A file that cannot be used is found now, and not by a worker.
+        options.synthetic_pairs(chosen.pair)
         if queue:
             job = queue_retraining(workspace, chosen, options)
         else:

@@ -13,7 +13,8 @@ from nmt.pretraining.presets import PRESETS
 from server.cli.options import INPUT_FILE, echo_json, from_anywhere, json_option, languages_option
 from server.line_plot import BLUE, GREY, Axis, line_plot, value_ticks, values_of
 from server.settings import Settings
-from server.usecases.train import CorpusFiles, train_model
+from server.usecases.corpus_files import CorpusFiles
+from server.usecases.train import read_corpus, train_model
 from tmx.exchange.languages import Languages
 
 
@@ -87,7 +88,7 @@ def train(
     plan = Plan.of(
         files.pair, preset, values, model and from_anywhere(model), fusion, lm and from_anywhere(lm)
     )
-    corpus, device = files.read(), Settings.from_environment().device
+    corpus, device = read_corpus(files), Settings.from_environment().device
     train_model(corpus, plan, Budget(minutes, steps, patience), folder, device, precision, watch)
     if garbled := speaking and folder.record["garbles"]:
         source, output_text = garbled
@@ -100,9 +101,13 @@ def train(
 
 def _summary(folder: Path, record: dict[str, Any]) -> str:
     last, perplexity, pairs = record["checks"][-1], record["perplexity"], record["pairs"]
-    unused = f" ({pairs['unused']:,} more were empty, repeated or too long)" if pairs["unused"] else ""
+    faults = "empty, repeated, too long or like a held-out pair"
+    remarks = [f"{pairs['synthetic']:,} of them synthetic"] if pairs.get("synthetic") else []
+    remarks += [f"{pairs['unused']:,} more were {faults}"] if pairs["unused"] else []
+    aside = f" ({'; '.join(remarks)})" if remarks else ""
     return (
-        f"{folder}: {record['parameters']:,} parameters, trained on {pairs['training']:,} pairs{unused} "
+        f"{folder}: {record['parameters']:,} parameters, "
+        f"trained on {pairs['training']:,} pairs{aside} "
         f"for {last['epochs']:.2f} epochs, until its {record['stopped_by']} ran out.\n"
         f"It has the weights of step {record['best_step']:,} of {last['step']:,}: "
         f"perplexity {perplexity['validation']:,.2f} in validation, {perplexity['test']:,.2f} in the test."

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
+from nmt.corpus.filters import fault_of_size
+from nmt.corpus.synthetic import Synthetic, without_leaks
 from nmt.engine.dialect import Dialect
 from nmt.engine.translator import Request, Translator
 from nmt.fusion.examples import Example, by_sentence
@@ -13,7 +15,7 @@ from nmt.metrics.ter import count_edits, is_quick
 from nmt.training.batches import Sample
 from nmt.training.general_text import GeneralText
 from nmt.training.recipe import weight_for
-from nmt.training.screening import Fault, screen
+from nmt.training.screening import EDITED, Fault, screen
 from nmt.training.splitting import split
 from tmx.placement import model_text
 from tmx.segment import Segment
@@ -25,8 +27,8 @@ from tmx.store.versions import Learned
 
 MOST_NEW = 2000
 """Of a larger memory, each run takes the newest that are still to be learned."""
-LONGEST_CHARACTERS = 2000
 _NEW_FOR_EACH_OLD, _NEW_FOR_EACH_GENERAL = 3, 6
+_SYNTHETIC_WEIGHT = 0.5
 
 
 class Translated(NamedTuple):
@@ -47,6 +49,8 @@ class Stock:
     learned: list[Translated]
     """All that the model in service or its gate was trained on, also what has been corrected since."""
     worth_rehearsing: Set[int]
+    synthetic: Sequence[Synthetic] = ()
+    """From elsewhere than the memory, the best first."""
 
 
 @dataclass(frozen=True)
@@ -58,13 +62,14 @@ class Material:
     rehearsed: int
     """How many old pairs are gone over again."""
     general: int
+    synthetic: int
     samples: list[Sample]
     checks: list[Sample]
     plain_ter: float
     """The mean of the training pairs'."""
 
 
-def take_stock(store: Store, memory: Memory, known: Learned) -> Stock:
+def take_stock(store: Store, memory: Memory, known: Learned, synthetic: Sequence[Synthetic] = ()) -> Stock:
     def read(ids: Sequence[int]) -> list[Translated]:
         pairs = pairs_by_id(store, ids)
         return [Translated(entry_id, *pairs[entry_id]) for entry_id in ids if entry_id in pairs]
@@ -72,11 +77,8 @@ def take_stock(store: Store, memory: Memory, known: Learned) -> Stock:
     current = current_ids(store, memory)
     new = read([entry_id for entry_id in current if entry_id not in known.trained_on][-2 * MOST_NEW :])
     learned = read(sorted(known.trained_on | known.gate_fitted_on))
-    return Stock(list(filter(_teaches_words, new))[-MOST_NEW:], learned, known.trained_on & set(current))
-
-
-def _teaches_words(pair: Translated) -> bool:
-    return all(any(map(str.isalpha, text)) and len(text) <= LONGEST_CHARACTERS for text in pair.example)
+    worded = [pair for pair in new if not fault_of_size(*pair.example, EDITED)]
+    return Stock(worded[-MOST_NEW:], learned, known.trained_on & set(current), synthetic)
 
 
 def choose(
@@ -104,6 +106,8 @@ def choose(
     weighted = [(pair.example, weight / usual) for pair, weight in zip(training, weights, strict=True)]
     weighted += [(pair.example, 1.0) for pair in old]
     weighted += [(Example(source, reference or drafts[source]), 1.0) for source, reference in everyday]
+    synthetic = _harmless(stock.synthetic, gate + held_out, general, plain.dialect)[: len(training)]
+    weighted += [(Example(pair.source, pair.target), _SYNTHETIC_WEIGHT) for pair in synthetic]
     set_aside = {pair.id: fault for pair, fault in zip(stock.new, faults, strict=True) if fault}
     checks = samples_of(((pair.example, 1.0) for pair in gate), plain.dialect)
     return Material(
@@ -113,10 +117,20 @@ def choose(
         held_out,
         len(old),
         len(everyday),
+        len(synthetic),
         samples_of(weighted, plain.dialect),
         checks,
         fmean(distances or [0]),
     )
+
+
+def _harmless(
+    synthetic: Sequence[Synthetic], judged: Sequence[Translated], general: GeneralText, dialect: Dialect
+) -> list[Synthetic]:
+    """Those that give away nothing on which the new model is tried."""
+    secrets = [text for pair in judged for text in (pair.example, *by_sentence(pair.example, dialect.pair))]
+    secrets += [Example(source, reference or source) for source, reference in general.tested]
+    return without_leaks(synthetic, secrets)
 
 
 def samples_of(weighted: Iterable[tuple[Example, float]], dialect: Dialect) -> list[Sample]:

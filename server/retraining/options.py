@@ -1,10 +1,13 @@
 """What can be asked of a retraining."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from lang.codes import Pair
+from nmt.corpus.synthetic import Synthetic
 from nmt.training.general_text import FEWEST_SENTENCES, GeneralText, Sentence
+from server.usecases.corpus_files import best_synthetic
 from tmx.documents.text import decode_text, split_lines
 from tmx.errors import InputError
 from tmx.exchange import tables
@@ -25,6 +28,11 @@ class RetrainOptions:
     """A run that is expected to take longer is declined."""
     processes: int | None = None
     """None is one for each GPU, or one."""
+    synthetic: Sequence[str] = ()
+    """Files of made-up pairs to train on as well."""
+
+    def synthetic_pairs(self, pair: Pair) -> list[Synthetic]:
+        return best_synthetic(list(map(Path, self.synthetic)), Languages(*pair))
 
     def general_text(self, pair: Pair) -> GeneralText:
         if self.general is None:

@@ -1,39 +1,31 @@
 """Training a model on corpus files."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable
 
 from nmt.pretraining.corpus import LONGEST, Corpus, Text
 from nmt.pretraining.folder import CONFIG_FILE, RunFolder
 from nmt.pretraining.history import Budget, History
 from nmt.pretraining.plan import Plan
-from server.usecases.replay_reading import one_for_each_unit, open_pairs
+from server.usecases.corpus_files import CorpusFiles, as_synthetic, texts_of
 from tmx.errors import InputError
-from tmx.exchange.languages import Languages
+from tmx.exchange.corpus_files import read_rows
 
 
-class CorpusFiles:
-    """Opening them finds their faults and their languages."""
-
-    def __init__(self, paths: Sequence[Path], languages: Languages | None) -> None:
-        self._files = {path: open_pairs(path, languages) for path in paths}
-        self.pair = self._files[paths[0]].pair
-        for path, file in self._files.items():
-            if file.pair != self.pair:
-                raise InputError(f"{path} is {file.pair}, but {paths[0]} is {self.pair}: give one pair")
-
-    def read(self) -> Corpus:
-        """Without tags, as the model reads text."""
-        pairs = []
-        for path, file in self._files.items():
-            read = (
-                Text(*(" ".join(side.text.split()) for side in (entry.source, entry.target)))
-                for entry in one_for_each_unit(file)
-            )
-            if not (usable := [pair for pair in read if max(map(len, pair)) <= LONGEST]):
-                raise InputError(f"{path}: no segment has both sides, each within {LONGEST:,} characters")
-            pairs += usable
-        return Corpus.of(pairs, offered=sum(file.size for file in self._files.values()))
+def read_corpus(files: CorpusFiles) -> Corpus:
+    pairs, synthetic = [], []
+    for path, file in files.opened.items():
+        before = len(pairs) + len(synthetic)
+        for row in read_rows(file):
+            text = Text(*texts_of(row))
+            if not all(text) or max(map(len, text)) > LONGEST:
+                continue
+            if row.is_synthetic:
+                synthetic.append(as_synthetic(row))
+            else:
+                pairs.append(text)
+        if len(pairs) + len(synthetic) == before:
+            raise InputError(f"{path}: no segment has both sides, each within {LONGEST:,} characters")
+    return Corpus.of(pairs, files.size, synthetic)
 
 
 def train_model(

@@ -29,8 +29,9 @@ from server.retraining.clock import Clock
 from server.retraining.options import RetrainOptions
 from server.retraining.run import retrain
 from server.settings import Settings
+from server.usecases.corpus_files import CorpusFiles
 from server.usecases.retrain import queue_retraining
-from server.usecases.train import CorpusFiles
+from server.usecases.train import read_corpus
 from server.workspace import Workspace
 from tmx.errors import InputError
 from tmx.store.memories import Memory
@@ -96,7 +97,7 @@ def bert(tmp_path_factory):
 
 def share_right(folder, corpus):
     """Of pairs that it has not seen, by the search that serves it."""
-    held = CorpusFiles([corpus], None).read().test
+    held = read_corpus(CorpusFiles([corpus], None)).test
     with on_trial(folder, read_config(folder), Pair("tr", "en")) as translator:
         texts = translator.unaided([pair.source for pair in held])
     return sum(text == pair.target for text, pair in zip(texts, held, strict=True)) / len(held)
@@ -106,7 +107,10 @@ def test_a_transformer_learns_the_toy_task_and_transformers_loads_it(transformer
     assert share_right(transformer, corpus) >= 0.8
     model, found = AutoModelForSeq2SeqLM.from_pretrained(transformer, output_loading_info=True)
     assert not any(found.values())
-    tokenizer, held = AutoTokenizer.from_pretrained(transformer), CorpusFiles([corpus], None).read().test
+    tokenizer, held = (
+        AutoTokenizer.from_pretrained(transformer),
+        read_corpus(CorpusFiles([corpus], None)).test,
+    )
     sources, targets = map(list, zip(*held, strict=True))
     batch = tokenizer(sources, text_target=targets, padding=True, return_tensors="pt")
     batch["labels"][batch["labels"] == tokenizer.pad_token_id] = -100
