@@ -16,6 +16,7 @@ LEAD, LEAD_PER_BYTE = 25, 0.5
 
 _JUDGED_CHARACTERS = 300
 _TYPICAL_WORDS_NEEDED = 3
+_REMEMBERED_WORDS = 1 << 17
 _NO_LANGUAGE = "zxx"
 _LABELS = {"nb": "no", "fil": "tl", "sr-Latn": "sr", "zh-Hant": "zh"}
 _PUNCTUATION = ".,;:!?…\"'“”‘’„«»()।"
@@ -42,15 +43,26 @@ def _is_foreign(words: list[str], other_side: list[str], language: str) -> bool:
 
 def _looks_native(words: list[str], language: str) -> bool:
     """Clears most good text from a cache of words, which costs far less than judging it whole."""
-    typical = 0
-    for word in words:
-        typical += _is_typical(word, language)
-        if typical == _TYPICAL_WORDS_NEEDED:
-            return True
+    known = _typical_words(language)
+    others = [word for word in words if word not in known]
+    if (typical := len(words) - len(others)) >= _TYPICAL_WORDS_NEEDED:
+        return True
+    for word in others:
+        if _is_typical(word, language):
+            if len(known) < _REMEMBERED_WORDS:
+                known.add(word)
+            if (typical := typical + 1) == _TYPICAL_WORDS_NEEDED:
+                return True
     return False
 
 
-@lru_cache(maxsize=1 << 17)
+@cache
+def _typical_words(language: str) -> set[str]:
+    """Those met so far. They mostly settle a text, so its new words need not be judged."""
+    return set()
+
+
+@lru_cache(maxsize=_REMEMBERED_WORDS)
 def _is_typical(word: str, language: str) -> bool:
     return not word[0].isupper() and identifier().classify(f" {word} ")[0] == label_of(language)
 

@@ -124,6 +124,6 @@ def _letters_of(language: str) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
     script = langcodes.Language.get(language).maximize().script or ""
     own = "".join(rf"\p{{Script={name}}}" for name in _MIXED_SCRIPTS.get(script, script).split())
     try:
-        return regex.compile(f"[{own}]"), regex.compile(rf"[^{own}\P{{L}}\p{{Script=Common}}]")
+        return regex.compile(f"[{own}]"), regex.compile(rf"[^{own}\p{{Common}}\p{{Inherited}}]")
     except regex.error:
         return regex.compile(r"\p{L}"), regex.compile("(?!)")

@@ -57,8 +57,6 @@ def substitute_rare_words(
     if not pairs:
         raise InputError(f"{', '.join(map(str, files.opened))}: no real pair in {files.pair} to start from")
     reader = LanguageModel(lm or general_language_model(languages.source), settings.cache, progress)
-    if reader.manifest.mask is None:
-        raise InputError(f"--lm {reader.name} sees only the words before a place; give a masked model")
     substitution = Substitution(pairs, languages, wanted, progress)
     made = substitution.made(reader, partial(progress, "Placing rare words"))
     rows = [

@@ -13,6 +13,7 @@ from tmx.atomic import replacing
 from tmx.errors import InputError
 from tmx.exchange.corpus_files import Row, read_rows, write_rows, written_ending
 from tmx.exchange.languages import Languages
+from tmx.store.entry import Entry
 
 MADE_FROM = "made_from"
 WHY_AND_WHERE = ("reason", "file", "place")
@@ -41,7 +42,7 @@ class CorpusFiles:
             yield one
 
 
-def texts_of(row: Row) -> tuple[str, str]:
+def texts_of(row: Row | Entry) -> tuple[str, str]:
     """Without tags, as a model reads text."""
     return " ".join(row.source.text.split()), " ".join(row.target.text.split())
 

@@ -143,3 +143,9 @@ def test_a_broken_folder_is_one_line_and_leaves_nothing_in_the_cache(tiny_checkp
     with pytest.raises(ModelError, match=r"^cannot use the model .*: it has no vocabulary.*$"):
         LanguageModel(str(folder), tmp_path)
     assert not list(tmp_path.glob("lm/*/"))
+
+
+def test_a_whole_word_has_the_chance_that_the_opinion_gives_it(bert):
+    assert bert.whole_word("patient") is bert.whole_word("groupss") is None
+    chance = bert.chances(DRAFT, [1, 2])[1][bert.whole_word("Patients")]
+    assert chance == pytest.approx(bert.read(DRAFT, [1, 2])[1].probability("patients"), rel=1e-3)

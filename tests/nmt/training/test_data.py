@@ -35,6 +35,13 @@ def test_swapped_sides_are_named_as_such():
     assert found[0] == Fault.WRONG_LANGUAGE
 
 
+def test_another_script_is_set_aside_unless_the_whole_memory_is_in_it():
+    sources, drafts = ["Kapı", "git commit", *TURKISH[2:]], ["Door", "git commit", *ENGLISH[2:]]
+    assert screen(sources, ["Дверь", *drafts[1:]], drafts, TR_EN)[:2] == [Fault.WRONG_LANGUAGE, None]
+    latin = ["Vrata", "Prozor", "Knjiga"]
+    assert not any(screen(["Door", "Window", "Book"], latin, latin, Pair("en", "sr")))
+
+
 def test_a_corrected_term_is_kept_and_a_cut_translation_is_not():
     sources, drafts = ["Çeşitleme", *TURKISH[1:]], ["Variation", *ENGLISH[1:]]
     found = screen(sources, ["Triangulation", ENGLISH[1][:6], *ENGLISH[2:]], drafts, TR_EN)
