@@ -145,7 +145,7 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, required=True, help="a folder for corpora and models")
     parser.add_argument("--pairs", type=int, default=10_000, help="in the parallel corpus")
     parser.add_argument("--test", type=int, default=2000, help="pairs that are held out")
-    parser.add_argument("--steps", type=int, default=2000, help="for each of the four models")
+    parser.add_argument("--steps", type=int, default=1200, help="for each of the four models")
     parser.add_argument("--lm", default="google-bert/bert-base-uncased")
     experiment = Experiment(parser.parse_args())
     experiment.prepare()

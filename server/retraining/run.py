@@ -79,7 +79,8 @@ class _Run:
     def to_the_end(self) -> Outcome:
         store, models, parent = self._workspace.store, self._models, self._parent
         known = learned_by(store, parent) if parent else Learned()
-        stock, general = take_stock(store, self._memory, known), self._options.general_text(self._pair)
+        stock = take_stock(store, self._memory, known, self._options.synthetic_pairs(self._pair))
+        general = self._options.general_text(self._pair)
         if len(stock.new) < FEWEST_NEW:
             raise _Declined(f"it takes {FEWEST_NEW} new segments, and {self._memory} has {len(stock.new)}")
         if not models.base(self._pair).can_be_tuned:
@@ -129,10 +130,11 @@ class _Run:
             ((pair.example, 1.0) for pair in stock.new), base.manifest.dialect(base.folder, self._pair)
         )
         tokens = sum(sample.tokens for sample in samples)
+        trained = tokens + tokens * min(len(stock.synthetic), len(stock.new)) // len(stock.new)
         tested = min(2 * MOST_HELD_OUT + MOST_FOR_GATE, len(stock.new) // 2) / len(stock.new)
         needs = estimate(
             base.manifest,
-            trained_tokens=tokens * Recipe.for_tokens(tokens).epochs,
+            trained_tokens=trained * Recipe.for_tokens(trained).epochs,
             translated_tokens=int(tokens * (0.2 + 2 * tested)),
             cores=usable_cores(),
             processes=self._processes,
@@ -175,6 +177,7 @@ class _Run:
             **{part: len(getattr(material, part)) for part in ("training", "gate", "held_out")},
             "rehearsed": material.rehearsed,
             "general": material.general,
+            "synthetic": material.synthetic,
             "plain_ter": material.plain_ter,
         }
         if (usable := len(stock.new) - len(material.set_aside)) < FEWEST_NEW:

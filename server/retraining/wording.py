@@ -44,6 +44,8 @@ def facts(report: dict[str, Any]) -> Iterator[str]:
             f"Trained on {counted(data['training'], 'new segment')}, {data['rehearsed']:,} old and "
             f"{data['general']:,} general; {data['held_out']} held out, {data['gate']} for the gate."
         )
+        if synthetic := data.get("synthetic"):
+            yield f"It was also trained on {counted(synthetic, 'synthetic pair')}."
         yield f"It took {duration(report['seconds'])}, {duration(report['training_seconds'])} of it training."
     if changes := report.get("changes"):
         yield (
