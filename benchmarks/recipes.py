@@ -26,6 +26,7 @@ from server.settings import Settings
 MODEL = "google-t5/t5-small"
 FUZZY_THRESHOLD = 85
 BATCH_TOKENS = 400
+OPUS_CAT_RATE = 2e-5
 
 
 def with_fuzzy_rule(stream: Sequence[Example], history: int, outputs: Sequence[str]) -> list[str]:
@@ -46,18 +47,22 @@ def ter(outputs: Sequence[str], examples: Sequence[Example]) -> str:
     return f"{sum(counts, TerCounts(0, 0)).rate:.1f}"
 
 
+def decoded_by_peer(learner: Learner, examples: Sequence[Example]) -> list[str]:
+    with tempfile.TemporaryDirectory() as scratch:
+        checkpoint = Path(scratch, "checkpoint")
+        learner.model.save_pretrained(checkpoint)
+        transformers.AutoTokenizer.from_pretrained(learner.model.name_or_path).save_pretrained(checkpoint)
+        engine = Peer(convert(checkpoint, Path(scratch, "converted")), learner.dialect, batch=32)
+        return engine([example.source for example in examples])
+
+
 def fine_tune(
     learner: Learner, stream: Sequence[Example], history: int, rate: float, epochs: int, dropout: bool
 ) -> str:
     scored = stream[history:]
 
     def scores() -> str:
-        with tempfile.TemporaryDirectory() as scratch:
-            checkpoint = Path(scratch, "checkpoint")
-            learner.model.save_pretrained(checkpoint)
-            transformers.AutoTokenizer.from_pretrained(learner.model.name_or_path).save_pretrained(checkpoint)
-            engine = Peer(convert(checkpoint, Path(scratch, "converted")), learner.dialect, batch=32)
-            outputs = engine([example.source for example in scored])
+        outputs = decoded_by_peer(learner, scored)
         with_matches = with_fuzzy_rule(stream, history, outputs)
         return f"{ter(outputs, scored)} (with the fuzzy rule {ter(with_matches, scored)})"
 
@@ -85,7 +90,7 @@ def per_sentence(learner: Learner, stream: Sequence[Example], history: int) -> s
 
 
 RECIPES = {
-    "opus-cat": partial(fine_tune, rate=2e-5, epochs=1, dropout=False),
+    "opus-cat": partial(fine_tune, rate=OPUS_CAT_RATE, epochs=1, dropout=False),
     "well-tuned": partial(fine_tune, rate=5e-4, epochs=3, dropout=True),
     "modernmt": per_sentence,
 }

@@ -1,4 +1,4 @@
-"""Tuning all the weights of a T5 checkpoint, as both peers' recipes do."""
+"""Tuning all the weights of a checkpoint, as both peers' recipes do."""
 
 import random
 from collections.abc import Iterable, Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
-from transformers import T5ForConditionalGeneration
+from transformers import AutoModelForSeq2SeqLM
 
 from nmt.engine.dialect import Dialect
 
@@ -22,7 +22,7 @@ class Example(NamedTuple):
 class Learner:
     def __init__(self, checkpoint: Path, dialect: Dialect, bfloat16: bool = False) -> None:
         self.dialect, self._bfloat16 = dialect, bfloat16
-        self.model = T5ForConditionalGeneration.from_pretrained(checkpoint)
+        self.model = AutoModelForSeq2SeqLM.from_pretrained(checkpoint)
         self._base = [weight.detach().clone() for weight in self.model.parameters()]
 
     @torch.no_grad()
