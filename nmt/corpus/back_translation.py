@@ -23,13 +23,12 @@ class BackTranslated(NamedTuple):
 
 
 def sentences_of(lines: Sequence[str], language: str) -> dict[str, str]:
-    """Each different sentence, with the line in which it stood."""
-    return {
-        sentence: line
-        for line in lines
-        for span in sentence_spans(line, language)
-        if len(sentence := line[slice(*span)]) <= _RULES.longest
-    }
+    """Each different sentence, with the trace of the line in which it stood."""
+    sentences: dict[str, str] = {}
+    for line in lines:
+        cut = (line[start:end] for start, end in sentence_spans(line, language))
+        sentences |= dict.fromkeys((text for text in cut if len(text) <= _RULES.longest), traces(line))
+    return sentences
 
 
 def back_translate(
@@ -48,7 +47,7 @@ def back_translate(
             source = " ".join(made.text.split())
             if made.tokens and not made.warnings and not _is_faulty(source, target, pair):
                 cost = -fmean(log_prob for _, log_prob in made.tokens)
-                found.append(BackTranslated(cost, Synthetic(source, target, traces(sentences[target]))))
+                found.append(BackTranslated(cost, Synthetic(source, target, sentences[target])))
     return sorted(found)
 
 

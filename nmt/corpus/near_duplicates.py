@@ -1,6 +1,5 @@
 """Finding which of many texts are nearly the same as one of a few."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -30,7 +29,7 @@ def near_duplicates(
     Short texts are all scored. Longer ones are scored only where their sketches are alike, which is far
     quicker. `advance` is told how many more of the `many` are done.
     """
-    yield _same_but_for_punctuation(few, many)
+    yield from _same_but_for_punctuation(few, many)
     few_places, few_texts = _by_length(few)
     lengths, sketches = np.array(list(map(len, few_texts))), _sketches(few_texts)
     many_places, many_texts = _by_length(many)
@@ -60,19 +59,15 @@ def _scored(one: NDArray[np.object_], other: NDArray[np.object_], pairing: Calla
     )
 
 
-def _same_but_for_punctuation(few: Sequence[str], many: Sequence[str]) -> tuple[Places, Places]:
+def _same_but_for_punctuation(few: Sequence[str], many: Sequence[str]) -> Iterator[tuple[Places, Places]]:
     """In a longer text, punctuation costs too little of the score to matter."""
-    places = defaultdict(list)
-    for place, text in enumerate(few):
-        places[bare(text)].append(place)
-    found = [
-        (known, place)
-        for place, text in enumerate(many)
-        if len(text) <= _SHORT
-        for known in places.get(bare(text), ())
-    ]
-    rows, columns = np.array(found, np.intp).reshape(-1, 2).T
-    return rows, columns
+    keys = list(map(bare, few))
+    alike: dict[str, list[int]] = {key: [] for key in keys}
+    for place, text in enumerate(many):
+        if len(text) <= _SHORT and (key := bare(text)) in alike:
+            alike[key].append(place)
+    found = {key: np.array(places) for key, places in alike.items() if places}
+    return ((np.full(len(found[key]), at), found[key]) for at, key in enumerate(keys) if key in found)
 
 
 def _by_length(texts: Sequence[str]) -> tuple[Places, NDArray[np.object_]]:

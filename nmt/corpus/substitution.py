@@ -15,7 +15,7 @@ import numpy as np
 
 from lang.codes import Pair
 from lang.facts import is_negation, is_number
-from lang.folding import lower, upper
+from lang.folding import fold_case, lower, upper
 from lang.function_words import is_function_word
 from lang.inflection import spelling
 from nmt.corpus.synthetic import Synthetic, traces
@@ -140,7 +140,7 @@ class Substitution:
         return self._counts[key] <= self._wanted.rare
 
     def _changed(self, own: Worded, other: Worded, link: Link, rare: RareWord) -> Synthetic | None:
-        if (own, other) == rare.seen_in or rare.word.lower() in own.keys:
+        if (own, other) == rare.seen_in or fold_case(rare.word) in own.keys:
             return None
         return Synthetic(
             _with_word(own, link.own, rare.word, self._languages.source),

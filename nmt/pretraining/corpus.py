@@ -49,6 +49,7 @@ class Corpus(NamedTuple):
         if not held:
             raise ModelError(
                 f"training needs {_HELD_OUT_SHARE} different sources, and there are {len(groups)}"
+                + "; synthetic pairs do not count" * bool(synthetic)
             )
         training = [pair for group in groups[2 * held :] for pair in group]
         validation, test = ([group[0] for group in groups[at : at + held]] for at in (0, held))

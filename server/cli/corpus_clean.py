@@ -66,6 +66,8 @@ def clean(
         )
     rejects = rejects or output.with_name(f"{output.name[: -len(written_ending(output))]}.rejects.tsv")
     check_outputs([output, rejects], corpora)
+    if written_ending(rejects) == ".tmx":
+        raise click.UsageError(f"{rejects}: the rejects are listed in a table; give a name that ends in .tsv")
     with progress_bar() as progress:
         files = CorpusFiles(corpora, languages)
         result = clean_corpus(files, rules, output, rejects, progress)

@@ -16,7 +16,7 @@ from tmx.exchange.languages import Languages
 from tmx.store.entry import Entry
 
 MADE_FROM = "made_from"
-WHY_AND_WHERE = ("reason", "file", "place")
+WHY_AND_WHERE = ("reason", "found_at")
 _ROWS_A_REPORT = 1000
 _MOST_SYNTHETIC = 10_000
 
@@ -36,7 +36,7 @@ class CorpusFiles:
     def rows(self, stage: str, progress: Progress) -> Iterator[tuple[Path, Row]]:
         """Read anew at each call, so that a large corpus need not be held."""
         placed = ((path, row) for path, file in self.opened.items() for row in read_rows(file))
-        for done, one in enumerate(placed):
+        for done, one in enumerate(placed, 1):
             if done % _ROWS_A_REPORT == 0:
                 progress(stage, done, self.size)
             yield one
@@ -65,10 +65,8 @@ def best_synthetic(paths: Sequence[Path], languages: Languages) -> list[Syntheti
 
 def with_reason(path: Path, row: Row, reason: str) -> Row:
     """For a table with the columns `WHY_AND_WHERE`."""
-    file = str(path).encode(errors="replace").decode()
-    return row._replace(
-        columns=row.columns | dict(zip(WHY_AND_WHERE, (reason, file, row.place), strict=True))
-    )
+    where = f"{path}, {row.place}".encode(errors="replace").decode()
+    return row._replace(columns=row.columns | dict(zip(WHY_AND_WHERE, (reason, where), strict=True)))
 
 
 def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:

@@ -37,8 +37,8 @@ def test_every_row_is_kept_as_it_was_or_rejected_with_its_reason_and_place(run, 
     assert cells(tmp_path / "clean.tsv.gz") == GOOD
     rejects = read_corpus_rows(tmp_path / "clean.rejects.tsv")
     assert [(row["source"], row["target"]) for row in rejects] == BAD
-    assert [(row["reason"], row["place"]) for row in rejects] == [
-        (why, f"line {line}") for line, why in enumerate(reasons, 5)
+    assert [(row["reason"], row["found_at"]) for row in rejects] == [
+        (why, f"{corpus}, line {line}") for line, why in enumerate(reasons, 5)
     ]
 
 
@@ -82,6 +82,7 @@ def test_learn_skips_synthetic_pairs_and_counts_them(run, tmp_path, ending):
     [
         (["-o", "tr-en.tsv"], "one of the files that are read"),
         (["-o", "out.tsv", "--rejects", "out.tsv"], "one of the files that are written"),
+        (["-o", "out.tsv", "--rejects", "out.tmx"], "listed in a table"),
         (["-o", "out.xlsx"], "unknown format"),
         (["-o", "nowhere/out.tsv"], "no folder"),
         (["-o", "out.tsv", "--preset", "paper", "--max-length", "10"], "at least 20 and at most 10"),
