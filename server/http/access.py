@@ -134,6 +134,8 @@ def wants_page() -> bool:
 
 
 def _admit() -> Response | None:
+    if request.endpoint == "web.static":
+        return None
     audience = _audience()
     if request.blueprint in _LIBRETRANSLATE:
         _admit_by_key(audience)
@@ -154,8 +156,6 @@ def _admit() -> Response | None:
 def _audience() -> str:
     if request.endpoint is None or request.endpoint in _DOCS:
         return "users"
-    if request.endpoint == "web.static":
-        return "anyone"
     return getattr(current_app.view_functions[request.endpoint], "audience", "admins")
 
 

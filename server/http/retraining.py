@@ -6,7 +6,7 @@ from apiflask import APIBlueprint
 from pydantic import BaseModel, Field, field_validator
 
 from nmt.training.splitting import FEWEST_NEW
-from server.http.access import for_users, permitted, visible_memories
+from server.http.access import for_users, permitted, visible_memories, visitor
 from server.http.bodies import ForMemory
 from server.http.errors import responses
 from server.http.services import services
@@ -103,7 +103,8 @@ def retrain(body: ForMemory) -> Described:
 @blueprint.doc(security="token", responses=responses(401))
 def jobs() -> Described:
     """List jobs"""
-    found = (job for memory in visible_memories() for job in recent_jobs(services().workspace.store, memory))
+    memories = [None] if visitor().is_admin else visible_memories()
+    found = (job for memory in memories for job in recent_jobs(services().workspace.store, memory))
     return {"jobs": list(map(described_job, nlargest(_LISTED, found, key=lambda job: job.id)))}
 
 

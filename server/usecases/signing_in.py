@@ -15,6 +15,7 @@ from tmx.store.users import User, name_key, user_named
 LINK_PATH = "/sign-in/link"
 SHORTEST_PASSWORD = 8
 LONGEST_PASSWORD = 1000
+_LONGEST_READ = 4 * LONGEST_PASSWORD
 SCRYPT = "scrypt:32768:8:3"
 
 TRIES = 5
@@ -41,6 +42,8 @@ def check_password(store: Store, name: str, password: str, address: str, browser
     `browser` is the secret that an earlier sign-in left there. A user's own browser is counted by itself,
     so that nobody's guesses can lock it out.
     """
+    # Normalising takes a time that grows with the square of the length.
+    name, password = name[:_LONGEST_READ], password[:_LONGEST_READ]
     user, known = user_named(store, name), holder_of(store, Kind.BROWSER, browser)
     if user and known and known.user_id == user.id:
         own = f"browser {digest_of(browser)}"

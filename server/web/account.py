@@ -3,7 +3,7 @@
 import re
 
 from apiflask import APIBlueprint
-from flask import current_app, flash, g, redirect, render_template, request, url_for
+from flask import flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from server.http.access import for_anyone, for_browsers, for_users, visitor
@@ -26,9 +26,7 @@ _OWN_PATH = re.compile(r"/(?![/\\])[^\0-\x1f]*")
 @blueprint.get("/")
 @for_users
 def home() -> ResponseReturnValue:
-    return redirect(
-        url_for("editor.documents" if "editor.documents" in current_app.view_functions else ".settings")
-    )
+    return redirect(url_for("editor.documents"))
 
 
 @blueprint.get("/sign-in")

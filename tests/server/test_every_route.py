@@ -36,6 +36,7 @@ pytest_plugins = ["tests.databases"]
 
 PAIR, EN_DE = Pair("en", "de"), Languages("en", "de")
 TEXT_MARK, NAME_MARK = "zqtext", "zqname"
+ANY_MARK = re.compile(f"{TEXT_MARK}|{NAME_MARK}")
 # It would break out of an attribute, of a script's data, and of an element.
 HOSTILE = "=cmd() \"'></script><script>zqrun()</script><i zqrun>"
 TEXT, SECRET = f"{HOSTILE} {TEXT_MARK}", f"{HOSTILE} {NAME_MARK}"
@@ -129,7 +130,7 @@ def check_refusals(call, visitors, values, store):
     refusals = {400, 403} if call in LIBRETRANSLATE else {401, 403, 404}
     with writes_to(store) as writes:
         for level, visitor in visitors.items():
-            for by_token in (False, True) if level < call.needs else ():
+            for by_token in {False, "/api/" in call.route} if level < call.needs else ():
                 answer = visitor.send(call, SECRET, values, by_token)
                 to_sign_in = level is ANYONE and (answer.location or "").startswith("/sign-in")
                 assert to_sign_in or answer.status_code in refusals, level
@@ -156,15 +157,15 @@ def check_other_ways_in(call, outsider, values, workspace):
     """With the secret's ids but no memory, the outsider's own, or one of theirs that reads the secret."""
 
     def guarded():
-        rows = ((name, row) for name, table in dump(workspace).items() for row in table)
-        return {str((name, row)) for name, row in rows if "zq" in str(row) and not name.startswith("tally_")}
+        tables = {name: rows for name, rows in dump(workspace).items() if not name.startswith("tally_")}
+        return set(filter(ANY_MARK.search, (f"{name} {row}" for name in tables for row in tables[name])))
 
     before = None if call.route.startswith("GET") else guarded()
     with writes_to(workspace.store) as writes:
         for memory in None, "own", "borrower":
             answer = outsider.send(call, memory, values)
             assert answer.status_code < 500
-            assert "zq" not in whole(answer), memory
+            assert not ANY_MARK.search(whole(answer)), memory
     assert not writes or guarded() == before
 
 

@@ -141,8 +141,10 @@ def test_a_token_ends_at_once_with_its_revocation_or_its_user(each_database):
 def test_no_other_secret_passes_for_a_token(sqlite):
     client = app_on(sqlite).test_client()
     others = [issue(sqlite.store, kind, None) for kind in Kind if kind != Kind.TOKEN]
-    for secret in [*others, metrics_token("secret")]:
+    metrics = metrics_token("secret")
+    for secret in [*others, metrics]:
         assert client.get("/api/v1/jobs", headers={"Authorization": f"Bearer {secret}"}).status_code == 401
+    assert client.get("/metrics", headers={"Authorization": f"Bearer {metrics}"}).status_code == 200
 
 
 def test_a_user_is_not_told_where_the_database_lies(sqlite, holding, journal):
