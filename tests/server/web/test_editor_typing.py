@@ -37,7 +37,7 @@ PAPER = xliff(
 def shape(page):
     """The open segment, with each chip in brackets."""
     cells = """field => [...field.childNodes].map(node => node.className?.includes("chip")
-        ? `[${node.textContent}]` : node.textContent).join("")"""
+        ? `[${node.dataset.label}]` : node.textContent).join("")"""
     return page.locator(".field").evaluate(cells)
 
 

@@ -31,7 +31,8 @@ export function chip(cell) {
   // A citation or a footnote's number says more than a name.
   const label = kind === "single" && /^[^<{]{1,28}$/.test(cell.code?.trim() ?? "") ? cell.code : name;
   const described = { role: "img", "aria-label": `${kind} tag ${name}`, title: cell.code || cell.tag };
-  const made = element("span", { class: `chip ${kind}`, contenteditable: "false", ...described }, label);
+  // It has no text of its own, in which the caret would get stuck.
+  const made = element("span", { class: `chip ${kind}`, contenteditable: "false", "data-label": label, ...described });
   tagsOfChips.set(made, cell);
   return made;
 }

@@ -2,7 +2,7 @@
 // whatever touches a tag or a mark, and all pasting and undoing, is done here on the cells.
 
 import { element } from "../api.js";
-import { cellsOf, isTag, missingTags, partsOf, pointAt, readCells, sameCell, selectedIn, showCells, spanOf, textOf } from "./cells.js";
+import { cellsOf, isTag, missingTags, partsOf, pointAt, readCells, sameCell, sameCells, selectedIn, showCells, spanOf, textOf } from "./cells.js";
 
 const WITH_TAGS = "application/x-tashih-cells";
 const PAUSE_MS = 700;
@@ -29,6 +29,7 @@ export class Field {
       tabindex: "0",
       dir: "auto",
       lang,
+      onkeydown: (event) => this.#stepOverTag(event),
       onbeforeinput: (event) => this.#beforeInput(event),
       oninput: () => this.isComposing || this.#readTyped(),
       oncompositionstart: () => this.#compose(true),
@@ -44,6 +45,10 @@ export class Field {
   /** Where it was last, if the focus has gone elsewhere. */
   get selection() {
     return (this.#selection = selectedIn(this.element) ?? this.#selection);
+  }
+
+  get isRightToLeft() {
+    return this.element.matches(":dir(rtl)");
   }
 
   focus(start = this.#selection[0], end = arguments.length ? start : this.#selection[1]) {
@@ -105,6 +110,18 @@ export class Field {
     this.onChange();
   }
 
+  /** Left to itself, the browser takes two steps beside some tags and none beside others. */
+  #stepOverTag(event) {
+    const rightwards = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+    if (!rightwards || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    const step = this.isRightToLeft ? -rightwards : rightwards;
+    const [start, end] = this.selection;
+    const from = getSelection().direction === "backward" ? start : end;
+    if (!isTag(this.cells[step > 0 ? from : from - 1]) || (start < end && !event.shiftKey)) return;
+    event.preventDefault();
+    getSelection()[event.shiftKey ? "extend" : "collapse"](...pointAt(this.element, from + step));
+  }
+
   #beforeInput(event) {
     const type = event.inputType;
     if (this.isComposing || type.includes("Composition")) return;
@@ -134,13 +151,15 @@ export class Field {
 
   #compose(isComposing) {
     this.isComposing = isComposing;
-    if (isComposing) return void this.selection;
-    this.#readTyped();
-    this.#show(this.selection[1]);
+    if (!isComposing) this.#readTyped();
   }
 
   #readTyped() {
-    this.#change(readCells(this.element), true);
+    const [cells, marks] = [readCells(this.element), this.#marks.length];
+    if (sameCells(cells, this.cells)) return;
+    this.#change(cells, true);
+    // Only if it must, since drawing it again disturbs an input method.
+    if (this.#marks.length < marks) this.#show(this.selection[1]);
     this.onChange();
   }
 

@@ -36,11 +36,10 @@ export function listenToKeys(bench) {
     "ctrl+shift+z": ({ field }) => field.redo(),
     ...Object.fromEntries([0, 1, 2, 3, 4].map((index) => [`ctrl+${index + 1}`, () => bench.panel.takeMatch(index)])),
   };
-  const isRightToLeft = ({ field }) => field.element.matches(":dir(rtl)");
   const inTheField = {
     tab: ({ completion }) => completion.accept(),
-    "ctrl+arrowright": (visit) => !isRightToLeft(visit) && visit.completion.accept(true),
-    "ctrl+arrowleft": (visit) => isRightToLeft(visit) && visit.completion.accept(true),
+    "ctrl+arrowright": (visit) => !visit.field.isRightToLeft && visit.completion.accept(true),
+    "ctrl+arrowleft": (visit) => visit.field.isRightToLeft && visit.completion.accept(true),
     arrowdown: ({ field }) => (!field.editable || field.selection[0] === field.cells.length) && bench.step(1),
     arrowup: ({ field }) => (!field.editable || field.selection[1] === 0) && bench.step(-1),
   };
