@@ -50,14 +50,14 @@ def learn(pairs: Iterable[tuple[str, str]], *options: str) -> None:
 
 class Server:
     def __init__(self, process: subprocess.Popen[str]) -> None:
-        self.process, self._address = process, process.stdout.readline().split()[-1]
+        self.process, self.address = process, process.stdout.readline().split()[-1]
         self._headers = {
             "Authorization": f"Bearer {tashih('token').strip()}",
             "Content-Type": "application/json",
         }
 
     def get(self, route: str, body: bytes | None = None) -> Any:
-        request = urllib.request.Request(f"{self._address}/api/v1/{route}", body, self._headers)
+        request = urllib.request.Request(f"{self.address}/api/v1/{route}", body, self._headers)
         with urllib.request.urlopen(request) as reply:
             return json.load(reply)
 

@@ -59,7 +59,7 @@ def upload_document(
     if not (name and name.isprintable()):
         raise InputError("the file needs a name, in printable characters")
     file = open_document(as_path(name, content), wanted, FIRST_UNITS)
-    languages = languages_of(file, name, wanted)
+    languages = Languages(*(tag.replace("_", "-") for tag in languages_of(file, name, wanted)))
     upload = Upload(memory_for(languages.pair), name, languages, file.has_placeholders, replaces, uploaded_by)
     key = file_key(file.units) if len(file.units) < FIRST_UNITS else None
     # Only the whole file tells whether a draft has been edited since `translate` saw it.

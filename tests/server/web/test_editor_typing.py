@@ -47,15 +47,15 @@ def press(page, *keys):
 
 
 def keep_tags_whole(page):
-    whole = "[g0]eins[g0] zwei[x1]"
+    whole = "[g0]eins[/g0] zwei[x1]"
     page.keyboard.type("!")
     press(page, "Home")
     page.keyboard.type("(")
     press(page, "ArrowRight")
     page.keyboard.type("k")
-    assert shape(page) == "([g0]keins[g0] zwei[x1]!"
+    assert shape(page) == "([g0]keins[/g0] zwei[x1]!"
     press(page, "Backspace", "Backspace")
-    assert shape(page) == "(eins[g0] zwei[x1]!"
+    assert shape(page) == "(eins[/g0] zwei[x1]!"
     press(page, "Control+Enter")
     expect(page.locator("#toasts")).to_contain_text("A tag is missing")
     press(page, *["Control+z"] * 9)
@@ -63,7 +63,7 @@ def keep_tags_whole(page):
     press(page, "Home", *["Shift+ArrowRight"] * 6, "Control+x")
     assert shape(page) == " zwei[x1]"
     press(page, "End", "Control+v", "Control+v")
-    assert shape(page) == " zwei[x1]eins[g0]eins[g0]"
+    assert shape(page) == " zwei[x1]eins[g0]eins[/g0]"
     press(page, "Control+z", "Control+z", "Control+z", "Control+y", "Control+z", "Control+b", "Enter")
     assert shape(page) == whole
 
@@ -72,7 +72,7 @@ def keep_tags_whole(page):
     for begun in ("ਪ", "ਪੰ"):
         keyboard.send("Input.imeSetComposition", {"text": begun, "selectionStart": 1, "selectionEnd": 1})
     keyboard.send("Input.insertText", {"text": "ਪੰਜ "})
-    assert shape(page) == "[g0]ਪੰਜ eins[g0] zwei[x1]"
+    assert shape(page) == "[g0]ਪੰਜ eins[/g0] zwei[x1]"
     type_over(page, "drei vier")
     press(page, *["Shift+ArrowLeft"] * 4, "F8", "F8", "Control+Enter")
     expect(field(page, 2)).to_be_focused()

@@ -55,8 +55,14 @@ export class Bench {
 
   async start() {
     showProgress(this.state);
+    showSaving(this.outbox);
     this.list.setKeys(Array.from({ length: this.state.size }, (_, index) => index + 1));
-    await this.open(Math.min(this.state.cursor ?? this.list.keys.find((key) => this.rowAt(key)?.state !== "locked") ?? 1, this.state.size));
+    await this.open(
+      Math.min(
+        this.state.cursor ?? this.list.keys.find((key) => this.rowAt(key)?.state !== "locked") ?? 1,
+        this.state.size,
+      ),
+    );
     this.outbox.send();
     this.segments.expectChanges();
     this.segments.follow();
@@ -68,7 +74,16 @@ export class Bench {
     if (!row || !change) return row;
     const state = this.outbox.held.get(position) ? "conflict" : change.state;
     const start = change.start.target.length ? change.start : null;
-    return { ...row, state, start, target: change.target, version: change.id, uncertain: [], warnings: [], confidence: null };
+    return {
+      ...row,
+      state,
+      start,
+      target: change.target,
+      version: change.id,
+      uncertain: [],
+      warnings: [],
+      confidence: null,
+    };
   }
 
   paint(position) {
@@ -81,7 +96,8 @@ export class Bench {
     const turn = ++this.#opened;
     if (!this.list.has(position)) return;
     // Without a wait where the segment is here, so that the next key lands in it.
-    if (!this.segments.get(position) && !((await this.segments.load(position)) && turn === this.#opened)) return;
+    if (!this.segments.get(position) && !((await this.segments.load(position)) && turn === this.#opened))
+      return;
     if (this.visit?.position !== position) {
       this.#close();
       this.list.pin(position);
@@ -178,7 +194,8 @@ export class Bench {
   }
 
   #lookFailed({ status }) {
-    if (status === 401) showTrouble("You are signed out. Reload the page to sign in; nothing that you typed is lost.", "warn");
+    if (status === 401)
+      showTrouble("You are signed out. Reload the page to sign in; nothing that you typed is lost.", "warn");
     if (status !== 404) return;
     this.outbox.copies.drop();
     location.assign("/documents");
@@ -192,7 +209,10 @@ export class Bench {
   }
 
   #refused(change, error) {
-    toast(`Segment ${change.position} is not ${change.state === "edited" ? "saved" : change.state}. ${error.message}`, "bad");
+    toast(
+      `Segment ${change.position} is not ${change.state === "edited" ? "saved" : change.state}. ${error.message}`,
+      "bad",
+    );
     this.paint(change.position);
   }
 
@@ -217,7 +237,10 @@ export class Bench {
     this.#attention = setTimeout(() => {
       if (!this.may.write || !this.visit) return;
       const body = { cursor: this.visit.position, in_view: this.list.shown.slice(0, 200) };
-      api("POST", `${this.pageUrl}/attention`, body).then(() => this.segments.expectChanges(), () => {});
+      api("POST", `${this.pageUrl}/attention`, body).then(
+        () => this.segments.expectChanges(),
+        () => {},
+      );
     }, ATTENTION_PAUSE_MS);
   }
 }

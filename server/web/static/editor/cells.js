@@ -6,7 +6,8 @@ export const isTag = (cell) => typeof cell === "object";
 export const cellsOf = (parts) => parts.flatMap((part) => (isTag(part) ? [part] : [...part]));
 export const textOf = (cells) => cells.filter((cell) => !isTag(cell)).join("");
 export const sameCell = (one, other) => (isTag(one) ? one.tag === other?.tag : one === other);
-export const sameCells = (one, other) => one.length === other.length && one.every((cell, at) => sameCell(cell, other[at]));
+export const sameCells = (one, other) =>
+  one.length === other.length && one.every((cell, at) => sameCell(cell, other[at]));
 
 export function partsOf(cells) {
   const parts = [];
@@ -19,8 +20,15 @@ export function partsOf(cells) {
 
 /** The source's tags that the target lacks, in the source's order. */
 export function missingTags(source, target) {
-  const present = target.filter(isTag).map((cell) => cell.tag);
-  return source.filter(isTag).filter(({ tag }) => !present.includes(tag) || !present.splice(present.indexOf(tag), 1));
+  const present = target.filter(isTag);
+  return source.filter((cell) => isTag(cell) && !take(present, cell));
+}
+
+/** Removes the tag from `tags`, and gives whether it was there. */
+export function take(tags, cell) {
+  const at = tags.findIndex((tag) => sameCell(tag, cell));
+  if (at >= 0) tags.splice(at, 1);
+  return at >= 0;
 }
 
 const tagsOfChips = new WeakMap();
@@ -29,17 +37,26 @@ export function chip(cell) {
   const kind = cell.tag.startsWith("</") ? "closing" : cell.tag.endsWith("/>") ? "single" : "opening";
   const name = cell.tag.replace(/[</>]/g, "");
   // A citation or a footnote's number says more than a name.
-  const label = kind === "single" && /^[^<{]{1,28}$/.test(cell.code?.trim() ?? "") ? cell.code : name;
+  const label =
+    kind === "single" && /^[^<{]{1,28}$/.test(cell.code?.trim() ?? "")
+      ? cell.code
+      : cell.tag.replace(/<|\/?>/g, "");
   const described = { role: "img", "aria-label": `${kind} tag ${name}`, title: cell.code || cell.tag };
   // It has no text of its own, in which the caret would get stuck.
-  const made = element("span", { class: `chip ${kind}`, contenteditable: "false", "data-label": label, ...described });
+  const made = element("span", {
+    class: `chip ${kind}`,
+    contenteditable: "false",
+    "data-label": label,
+    ...described,
+  });
   tagsOfChips.set(made, cell);
   return made;
 }
 
 /** Each mark is `{start, end, kind, title}`. Of two that overlap, the first is shown. */
 export function showCells(into, cells, marks = []) {
-  const nodes = (start, end) => partsOf(cells.slice(start, end)).map((part) => (isTag(part) ? chip(part) : part));
+  const nodes = (start, end) =>
+    partsOf(cells.slice(start, end)).map((part) => (isTag(part) ? chip(part) : part));
   const shown = [];
   let done = 0;
   for (const { start, end, kind, title } of marks.toSorted((one, other) => one.start - other.start)) {
@@ -65,11 +82,16 @@ export const readCells = (container) => [...leaves(container)].flatMap(cellsIn);
 
 /** The start and end of a DOM range in cells, or null if it is not in the container. */
 export function spanOf(container, range) {
-  if (!range || !container.contains(range.startContainer) || !container.contains(range.endContainer)) return null;
-  return [offsetOf(container, range.startContainer, range.startOffset), offsetOf(container, range.endContainer, range.endOffset)];
+  if (!range || !container.contains(range.startContainer) || !container.contains(range.endContainer))
+    return null;
+  return [
+    offsetOf(container, range.startContainer, range.startOffset),
+    offsetOf(container, range.endContainer, range.endOffset),
+  ];
 }
 
-export const selectedIn = (container) => spanOf(container, getSelection().rangeCount && getSelection().getRangeAt(0));
+export const selectedIn = (container) =>
+  spanOf(container, getSelection().rangeCount && getSelection().getRangeAt(0));
 
 function offsetOf(container, node, offset) {
   const before = new Range();
@@ -88,7 +110,8 @@ function offsetOf(container, node, offset) {
 export function pointAt(container, offset) {
   for (const leaf of leaves(container)) {
     const cells = cellsIn(leaf);
-    if (leaf.data !== undefined && offset <= cells.length) return [leaf, cells.slice(0, offset).join("").length];
+    if (leaf.data !== undefined && offset <= cells.length)
+      return [leaf, cells.slice(0, offset).join("").length];
     if (offset === 0) return [leaf.parentNode, [...leaf.parentNode.childNodes].indexOf(leaf)];
     offset -= cells.length;
   }

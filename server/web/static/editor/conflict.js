@@ -10,7 +10,9 @@ export function settleConflict(mine, theirs) {
   const [own, other] = [cellsOf(mine.target), cellsOf(theirs.target)];
   const part = (name) => dialog.querySelector(`[data-part=${name}]`);
   part("title").textContent = `Segment ${theirs.position} was changed by ${theirs.author ?? "somebody else"}`;
-  part("state").textContent = ["confirmed", "reviewed"].includes(theirs.state) ? theirs.state : "not confirmed";
+  part("state").textContent = ["confirmed", "reviewed"].includes(theirs.state)
+    ? theirs.state
+    : "not confirmed";
   showCells(part("source"), cellsOf(theirs.source));
   showCells(part("theirs"), other);
   showCells(part("mine"), own);
@@ -21,5 +23,7 @@ export function settleConflict(mine, theirs) {
   dialog.showModal();
   // Not a button, since the person may be in the middle of typing.
   part("title").focus();
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(choices[dialog.returnValue]), { once: true }));
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => resolve(choices[dialog.returnValue]), { once: true }),
+  );
 }

@@ -11,12 +11,22 @@ const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${numbe
 async function upload(form) {
   const [file] = form.file.files;
   if (!file) return form.file.click();
-  const chosen = Object.entries({ name: file.name, pair: form.pair.value.trim(), memory: form.memory.value, replace: form.replace.value });
+  const chosen = Object.entries({
+    name: file.name,
+    pair: form.pair.value.trim(),
+    memory: form.memory.value,
+    replace: form.replace.value,
+  });
   say(`Reading ${file.name}…`, "info");
   form.querySelector("fieldset").disabled = true;
   try {
-    if (file.size > form.dataset.mostBytes) throw new Error(`${file.name}: over the limit of ${form.dataset.mostBytes >> 20} MiB; split it`);
-    const { id } = await api("POST", `/api/v1/documents?${new URLSearchParams(chosen.filter(([, value]) => value))}`, file);
+    if (file.size > form.dataset.mostBytes)
+      throw new Error(`${file.name}: over the limit of ${form.dataset.mostBytes >> 20} MiB; split it`);
+    const { id } = await api(
+      "POST",
+      `/api/v1/documents?${new URLSearchParams(chosen.filter(([, value]) => value))}`,
+      file,
+    );
     location.assign(`/documents/${id}`);
   } catch (error) {
     form.querySelector("fieldset").disabled = false;
@@ -27,7 +37,12 @@ async function upload(form) {
 /** The readers' messages name the command's options, which are fields here. */
 function askAgain(form, message) {
   if (message.includes("--pair")) {
-    say(message.replace(/give --pair.*/, "say what they are, and press Open").replace("--pair", "the field Languages:"), "warn");
+    say(
+      message
+        .replace(/give --pair.*/, "say what they are, and press Open")
+        .replace("--pair", "the field Languages:"),
+      "warn",
+    );
     form.pair.value ||= form.pair.list.options[0]?.value ?? "";
     form.pair.select();
   } else if (message.includes("several memories")) {
@@ -58,7 +73,9 @@ async function remove({ id, name }) {
   const dialog = byId("removal");
   const losses = await api("GET", `/documents/${id}/losses`);
   if (!losses.may_remove) return toast("Only the one who uploaded it, or a reviewer, can remove it.", "warn");
-  const models = losses.versions.length ? `, and retires the tuned models that have learned them (${losses.versions.join(", ")})` : "";
+  const models = losses.versions.length
+    ? `, and retires the tuned models that have learned them (${losses.versions.join(", ")})`
+    : "";
   byId("removal-title").textContent = `Remove ${name}?`;
   byId("removal-learned").hidden = dialog.querySelector("[value=keep]").hidden = losses.entries === 0;
   byId("removal-losses").textContent = counted(losses.entries, "post-edit") + models;
@@ -79,7 +96,12 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 for (const state of documents) {
   const row = byId(`document-${state.id}`);
   const unsent = new LocalCopies(user, state).all().length;
-  if (unsent) row.querySelector("th").append(" ", element("span", { class: "badge warn" }, `Open it to save ${counted(unsent, "change")}`));
+  if (unsent)
+    row
+      .querySelector("th")
+      .append(" ", element("span", { class: "badge warn" }, `Open it to save ${counted(unsent, "change")}`));
   row.querySelector(".download").addEventListener("click", () => download(state.id));
-  row.querySelector(".danger")?.addEventListener("click", () => remove(state).catch((error) => toast(error.message, "bad")));
+  row
+    .querySelector(".danger")
+    ?.addEventListener("click", () => remove(state).catch((error) => toast(error.message, "bad")));
 }

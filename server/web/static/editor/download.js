@@ -4,7 +4,10 @@ import { toast } from "../api.js";
 
 export async function download(id, notes = true) {
   const headers = { "X-CSRF-Token": document.querySelector("meta[name=csrf-token]").content };
-  const response = await fetch(`/api/v1/documents/${id}/download?notes=${notes}`, { method: "POST", headers }).catch(() => null);
+  const response = await fetch(`/api/v1/documents/${id}/download?notes=${notes}`, {
+    method: "POST",
+    headers,
+  }).catch(() => null);
   if (!response?.ok) {
     const answer = await response?.json().catch(() => null);
     return toast(answer?.message ?? "The server cannot be reached.", "bad");

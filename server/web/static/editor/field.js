@@ -2,7 +2,21 @@
 // whatever touches a tag or a mark, and all pasting and undoing, is done here on the cells.
 
 import { element } from "../api.js";
-import { cellsOf, isTag, missingTags, partsOf, pointAt, readCells, sameCell, sameCells, selectedIn, showCells, spanOf, textOf } from "./cells.js";
+import {
+  cellsOf,
+  isTag,
+  missingTags,
+  partsOf,
+  pointAt,
+  readCells,
+  sameCell,
+  sameCells,
+  selectedIn,
+  showCells,
+  spanOf,
+  take,
+  textOf,
+} from "./cells.js";
 
 const WITH_TAGS = "application/x-tashih-cells";
 const PAUSE_MS = 700;
@@ -51,7 +65,9 @@ export class Field {
     return this.element.matches(":dir(rtl)");
   }
 
-  focus(start = this.#selection[0], end = arguments.length ? start : this.#selection[1]) {
+  /** With a caret, the two ends of a selection, or neither. */
+  focus(...span) {
+    const [start, end = start] = span.length ? span : this.#selection;
     this.element.focus({ preventScroll: true });
     this.#selection = [start, end];
     getSelection().setBaseAndExtent(...pointAt(this.element, start), ...pointAt(this.element, end));
@@ -70,9 +86,8 @@ export class Field {
   /** A tag that already stands elsewhere moves here, and one that the source lacks is left out. */
   insert(added, [start, end] = this.selection, isTyping = false) {
     if (!this.editable) return;
-    const allowed = missingTags(this.source, missingTags(this.source, added));
-    added = added.filter((cell) => !isTag(cell) || take(allowed, cell));
-    const room = missingTags(this.source, added);
+    const room = this.source.filter(isTag);
+    added = added.filter((cell) => !isTag(cell) || take(room, cell));
     const stays = (cell) => !isTag(cell) || !added.some((one) => sameCell(cell, one)) || take(room, cell);
     const before = [...this.cells.slice(0, start).filter(stays), ...added];
     this.#change([...before, ...this.cells.slice(end).filter(stays)], isTyping);
@@ -144,8 +159,10 @@ export class Field {
   /** What the input replaces. The browser knows how much of a letter with marks a key deletes. */
   #spanFor(event) {
     const [start, end] = this.selection;
-    if (start === end && event.inputType === "deleteContentBackward" && isTag(this.cells[start - 1])) return [start - 1, end];
-    if (start === end && event.inputType === "deleteContentForward" && isTag(this.cells[end])) return [start, end + 1];
+    if (start === end && event.inputType === "deleteContentBackward" && isTag(this.cells[start - 1]))
+      return [start - 1, end];
+    if (start === end && event.inputType === "deleteContentForward" && isTag(this.cells[end]))
+      return [start, end + 1];
     return spanOf(this.element, event.getTargetRanges()[0]) ?? [start, end];
   }
 
@@ -168,7 +185,11 @@ export class Field {
     let start = 0;
     let kept = 0;
     while (start < Math.min(old.length, cells.length) && sameCell(old[start], cells[start])) start++;
-    while (kept < Math.min(old.length, cells.length) - start && sameCell(old.at(-1 - kept), cells.at(-1 - kept))) kept++;
+    while (
+      kept < Math.min(old.length, cells.length) - start &&
+      sameCell(old.at(-1 - kept), cells.at(-1 - kept))
+    )
+      kept++;
     if (!isTyping || performance.now() - this.#typedAt > PAUSE_MS || this.#done.length === 0) {
       this.#done.push({ cells: old, marks: this.#marks, caret: old.length - kept });
     }
@@ -176,7 +197,8 @@ export class Field {
     this.#undone = [];
     const shift = cells.length - old.length;
     this.#marks = this.#marks.flatMap((mark) => {
-      if (mark.start > old.length - kept) return [{ ...mark, start: mark.start + shift, end: mark.end + shift }];
+      if (mark.start > old.length - kept)
+        return [{ ...mark, start: mark.start + shift, end: mark.end + shift }];
       return mark.end < start ? [mark] : [];
     });
     this.cells = cells;
@@ -204,12 +226,11 @@ export class Field {
   }
 }
 
-/** Removes the tag from `tags`, if it is there. */
-function take(tags, cell) {
-  const at = tags.findIndex((tag) => sameCell(tag, cell));
-  return at >= 0 && tags.splice(at, 1);
-}
-
 const typedCells = (text) => [...text.toWellFormed().replace(/\r\n?/g, "\n")];
 
-const onOneLine = (cells) => [...cells.join("").replace(/^\n+|\n+$/g, "").replace(/\s*\n\s*/g, " ")];
+const onOneLine = (cells) => [
+  ...cells
+    .join("")
+    .replace(/^\n+|\n+$/g, "")
+    .replace(/\s*\n\s*/g, " "),
+];

@@ -45,7 +45,8 @@ export class Filters {
     const isFilling = state.reading || state.counts.empty > 0;
     if (!this.#wanted) {
       if (this.bench.list.keys.length !== state.size) this.apply(true);
-    } else if (this.#wasFilling && (!isFilling || performance.now() > this.#askedAt + WHILE_FILLING_MS)) this.apply(true);
+    } else if (this.#wasFilling && (!isFilling || performance.now() > this.#askedAt + WHILE_FILLING_MS))
+      this.apply(true);
     this.#wasFilling = isFilling;
   }
 

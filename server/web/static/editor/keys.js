@@ -34,7 +34,9 @@ export function listenToKeys(bench) {
     "ctrl+z": ({ field }) => field.undo(),
     "ctrl+y": ({ field }) => field.redo(),
     "ctrl+shift+z": ({ field }) => field.redo(),
-    ...Object.fromEntries([0, 1, 2, 3, 4].map((index) => [`ctrl+${index + 1}`, () => bench.panel.takeMatch(index)])),
+    ...Object.fromEntries(
+      [0, 1, 2, 3, 4].map((index) => [`ctrl+${index + 1}`, () => bench.panel.takeMatch(index)]),
+    ),
   };
   const inTheField = {
     tab: ({ completion }) => completion.accept(),

@@ -14,7 +14,10 @@ export class Lookups {
     this.named = { source_lang, target_lang, memory };
     byId("concordance-form").addEventListener("submit", (event) => (event.preventDefault(), this.#search()));
     byId("add-term")?.addEventListener("click", () => this.askForTerm());
-    byId("term-form").addEventListener("submit", (event) => event.submitter?.value !== "cancel" && this.#addTerm(event));
+    byId("term-form").addEventListener(
+      "submit",
+      (event) => event.submitter?.value !== "cancel" && this.#addTerm(event),
+    );
   }
 
   /** With nothing selected, the words can be typed. */
@@ -52,10 +55,17 @@ export class Lookups {
   async #search() {
     const [q, list, turn] = [byId("concordance-form").q.value.trim(), byId("concordance"), ++this.#asked];
     if (!q) return list.replaceChildren();
-    const answer = await api("GET", `/api/v1/concordance?${new URLSearchParams({ ...this.named, q, limit: 20 })}`).catch((error) => error);
+    const answer = await api(
+      "GET",
+      `/api/v1/concordance?${new URLSearchParams({ ...this.named, q, limit: 20 })}`,
+    ).catch((error) => error);
     if (turn !== this.#asked) return;
     const side = (text, hits, lang, kind) =>
-      showCells(element("div", { class: kind, lang, dir: "auto" }), [...text], hits.map(([start, end]) => ({ start, end, kind: "hit" })));
+      showCells(
+        element("div", { class: kind, lang, dir: "auto" }),
+        [...text],
+        hits.map(([start, end]) => ({ start, end, kind: "hit" })),
+      );
     const items = (answer.entries ?? []).map((entry) =>
       element(
         "li",
@@ -64,7 +74,9 @@ export class Lookups {
         side(entry.target, entry.target_hits, this.named.target_lang, "text"),
       ),
     );
-    const note = answer.message ?? (answer.more ? "There are more on the memory's page." : items.length ? "" : "Nothing was found.");
+    const note =
+      answer.message ??
+      (answer.more ? "There are more on the memory's page." : items.length ? "" : "Nothing was found.");
     list.replaceChildren(...items, ...(note ? [element("li", { class: "muted small" }, note)] : []));
     list.parentElement.scrollIntoView({ block: "nearest" });
   }

@@ -14,7 +14,8 @@ async function downloadAll(button, notes) {
   const { empty } = bench.state.counts;
   if (bench.outbox.size) toast("Some of your changes are not saved, and the file would lack them.", "bad");
   else {
-    if (empty || bench.state.reading) toast("The segments that are still waiting stay untranslated in this file.", "warn");
+    if (empty || bench.state.reading)
+      toast("The segments that are still waiting stay untranslated in this file.", "warn");
     await download(bench.state.id, notes);
   }
   button.disabled = false;
@@ -33,9 +34,14 @@ byId("download").addEventListener("click", ({ target }) => downloadAll(target, t
 byId("deliver")?.addEventListener("click", ({ target }) => downloadAll(target, false));
 byId("help").addEventListener("click", () => byId("shortcuts").showModal());
 byId("go-to").addEventListener("submit", goTo);
-byId("clear-filters").addEventListener("click", () => bench.filters.clear().then(() => bench.visit?.field.focus()));
+byId("clear-filters").addEventListener("click", () =>
+  bench.filters.clear().then(() => bench.visit?.field.focus()),
+);
 document.addEventListener("selectionchange", () => bench.visit?.followSelection());
 document.addEventListener("visibilitychange", () => bench.outbox.send());
 addEventListener("online", () => bench.outbox.send());
-addEventListener("beforeunload", (event) => bench.outbox.size && !bench.outbox.isKeptLocally && event.preventDefault());
+addEventListener(
+  "beforeunload",
+  (event) => bench.outbox.size && !bench.outbox.isKeptLocally && event.preventDefault(),
+);
 bench.start();

@@ -9,7 +9,9 @@ const PATIENCE_MS = 30_000;
 
 /** Not `crypto.randomUUID`, which a page without TLS does not have. */
 function newId() {
-  const hex = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0"));
+  const hex = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) =>
+    byte.toString(16).padStart(2, "0"),
+  );
   return hex.join("").replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
 }
 
@@ -63,7 +65,9 @@ export class Outbox {
     own.forEach((change) => this.#remove(change));
     this.held.delete(position);
     this.onStatus();
-    return own.length ? { ...own.at(-1), seconds: own.reduce((sum, change) => sum + change.seconds, 0) } : null;
+    return own.length
+      ? { ...own.at(-1), seconds: own.reduce((sum, change) => sum + change.seconds, 0) }
+      : null;
   }
 
   /** Ends when all has been sent, or nothing more can be. */
@@ -82,7 +86,7 @@ export class Outbox {
   }
 
   async #sendAll() {
-    for (let change; (change = this.#changes.find(({ position }) => !this.held.has(position))); ) {
+    for (let change; (change = this.#changes.find(({ position }) => !this.held.has(position)));) {
       this.#tried.add(change.id);
       let row;
       try {
@@ -103,7 +107,10 @@ export class Outbox {
     const body = { ...change, seconds_ago: Math.min(Math.max(Date.now() - at, 0) / 1000, 30_000_000) };
     // With keepalive it outlives the page, but may not be large.
     const keepalive = document.hidden && JSON.stringify(body).length < 15_000;
-    return api("PUT", `${this.url}/segments/${position}`, body, { keepalive, signal: AbortSignal.timeout(PATIENCE_MS) });
+    return api("PUT", `${this.url}/segments/${position}`, body, {
+      keepalive,
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
   }
 
   /** Whether the server has given an answer that sending again would not change. */

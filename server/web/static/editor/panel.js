@@ -5,7 +5,13 @@ import { showDiff } from "../diff.js";
 import { cellsOf, showCells, textOf } from "./cells.js";
 import { termText } from "./rows.js";
 
-const ORIGINS = { mt: "the MT", memory: "the match", copy: "the source", human: "the finished text", unknown: "the file's draft" };
+const ORIGINS = {
+  mt: "the MT",
+  memory: "the match",
+  copy: "the source",
+  human: "the finished text",
+  unknown: "the file's draft",
+};
 const byId = (id) => document.getElementById(id);
 const nothing = (text) => element("li", { class: "muted small" }, text);
 
@@ -31,12 +37,22 @@ export class Panel {
     const distinct = new Map(terms.map((term) => [term.source, term]));
     const items = [...distinct.values()].map((term) => {
       const insert = () => this.bench.visit.field.insert([...term.targets[0]]);
-      const attributes = { class: "quiet small", title: "Insert", lang: target_lang, dir: "auto", onclick: insert };
+      const attributes = {
+        class: "quiet small",
+        title: "Insert",
+        lang: target_lang,
+        dir: "auto",
+        onclick: insert,
+      };
       return element(
         "li",
         { class: "row" },
         element("span", { class: "term", lang: source_lang, dir: "auto" }, term.source),
-        element(term.targets.length ? "button" : "span", term.targets.length ? attributes : { class: "muted small" }, termText(term)),
+        element(
+          term.targets.length ? "button" : "span",
+          term.targets.length ? attributes : { class: "muted small" },
+          termText(term),
+        ),
       );
     });
     byId("terms").replaceChildren(...(items.length ? items : [nothing("None in this segment.")]));
@@ -64,18 +80,30 @@ export class Panel {
 
   #matchItem(visit, match, index) {
     const { source_lang, target_lang } = this.bench.state;
-    const use = { class: "quiet small", "aria-label": `Use match ${index + 1}`, onclick: () => this.takeMatch(index) };
+    const use = {
+      class: "quiet small",
+      "aria-label": `Use match ${index + 1}`,
+      onclick: () => this.takeMatch(index),
+    };
     return element(
       "li",
       {},
       element(
         "div",
         { class: "row small muted" },
-        element("span", { class: `badge ${match.score >= 85 ? "good" : "info"}` }, `${Math.floor(match.score)}%`),
+        element(
+          "span",
+          { class: `badge ${match.score >= 85 ? "good" : "info"}` },
+          `${Math.floor(match.score)}%`,
+        ),
         element("span", { dir: "auto" }, match.memory),
         visit.field.editable && element("button", use, `Use  Ctrl+${index + 1}`),
       ),
-      showDiff(element("div", { class: "text muted", lang: source_lang, dir: "auto" }), match.source, textOf(visit.source)),
+      showDiff(
+        element("div", { class: "text muted", lang: source_lang, dir: "auto" }),
+        match.source,
+        textOf(visit.source),
+      ),
       showCells(element("div", { class: "text", lang: target_lang, dir: "auto" }), cellsOf(match.target)),
     );
   }

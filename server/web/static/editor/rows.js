@@ -24,14 +24,20 @@ export function emptyRow(position, { source_lang, target_lang }) {
     { class: "segment", role: "listitem", "data-position": position, "aria-busy": "true" },
     element("span", { class: "position" }, String(position)),
     element("div", { class: "source text", lang: source_lang, dir: "auto" }),
-    element("div", { class: "work" }, element("div", { class: "target text", lang: target_lang, dir: "auto" })),
+    element(
+      "div",
+      { class: "work" },
+      element("div", { class: "target text", lang: target_lang, dir: "auto" }),
+    ),
     element("div", { class: "status" }),
   );
 }
 
-export const uncertainMarks = (row) => row.uncertain.map(([start, end]) => ({ start, end, kind: "uncertain", title: "Uncertain" }));
+export const uncertainMarks = (row) =>
+  row.uncertain.map(([start, end]) => ({ start, end, kind: "uncertain", title: "Uncertain" }));
 
-export const termText = (term) => [...term.targets, ...term.deprecated.map((barred) => `never ${barred}`)].join(", ");
+export const termText = (term) =>
+  [...term.targets, ...term.deprecated.map((barred) => `never ${barred}`)].join(", ");
 
 export const warningList = (warnings) => warnings.map((warning) => element("li", { dir: "auto" }, warning));
 
@@ -43,7 +49,12 @@ export function showRow(view, row, isOpen) {
   // Drawing it again would undo a selection.
   const terms = JSON.stringify(row.terms);
   if (source.shownTerms !== terms) {
-    const marks = row.terms.map((term) => ({ start: term.span[0], end: term.span[1], kind: "term", title: termText(term) }));
+    const marks = row.terms.map((term) => ({
+      start: term.span[0],
+      end: term.span[1],
+      kind: "term",
+      title: termText(term),
+    }));
     showCells(source, cellsOf(row.source), marks).shownTerms = terms;
   }
   status.replaceChildren(badge(row));

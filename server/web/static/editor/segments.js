@@ -76,12 +76,19 @@ export class Segments {
 
   /** One request at a time, for what is wanted by then. After a failure the next look tries again. */
   async #fetch() {
-    const lacks = (position) => position <= this.state.size && (!this.#rows.has(position) || this.#outdated.has(position));
+    const lacks = (position) =>
+      position <= this.state.size && (!this.#rows.has(position) || this.#outdated.has(position));
     const lacking = this.#wanted.filter(lacks);
     if (this.#isFetching || lacking.length === 0) return;
     // Their neighbours come too, since scrolling will soon want them.
-    const around = lacking.flatMap((position) => [position + lacking.length, position - lacking.length, position + 20]);
-    const positions = [...new Set([...lacking, ...around.filter((position) => position > 0 && lacks(position))])];
+    const around = lacking.flatMap((position) => [
+      position + lacking.length,
+      position - lacking.length,
+      position + 20,
+    ]);
+    const positions = [
+      ...new Set([...lacking, ...around.filter((position) => position > 0 && lacks(position))]),
+    ];
     this.#isFetching = true;
     const isRead = await this.#read(positions.slice(0, MOST_AT_ONCE));
     this.#isFetching = false;

@@ -12,7 +12,12 @@ export function showProgress({ counts, size, reading, fault, notice }) {
   const open = size - counts.locked;
   const [filled, finished] = [open - counts.empty, counts.confirmed + counts.reviewed];
   showBar("confirmed", finished, open, `${count(finished)} of ${count(open)} confirmed`);
-  showBar("filled", filled, open, reading ? `Reading: ${count(size)} so far` : `Translating: ${count(filled)} of ${count(open)}`);
+  showBar(
+    "filled",
+    filled,
+    open,
+    reading ? `Reading: ${count(size)} so far` : `Translating: ${count(filled)} of ${count(open)}`,
+  );
   byId("filled").hidden = !reading && counts.empty === 0;
   if (fault) showTrouble(`The rest cannot be read, so it cannot be downloaded. ${fault}`, "bad");
   else showTrouble(counts.empty > 0 && notice, "info");

@@ -68,12 +68,19 @@ export class VirtualList {
 
   #addUp() {
     this.#tops = new Float64Array(this.keys.length + 1);
-    this.keys.forEach((key, index) => (this.#tops[index + 1] = this.#tops[index] + (this.#heights[key] ?? GUESSED_HEIGHT)));
+    this.keys.forEach(
+      (key, index) => (this.#tops[index + 1] = this.#tops[index] + (this.#heights[key] ?? GUESSED_HEIGHT)),
+    );
     this.canvas.style.height = `${this.#tops.at(-1)}px`;
   }
 
   #resized(entries) {
-    this.#measure(entries.map(({ target, borderBoxSize }) => [this.#keysOfRows.get(target), Math.round(borderBoxSize[0].blockSize)]));
+    this.#measure(
+      entries.map(({ target, borderBoxSize }) => [
+        this.#keysOfRows.get(target),
+        Math.round(borderBoxSize[0].blockSize),
+      ]),
+    );
   }
 
   /** What is being looked at stays where it is, whatever grows above it. */
@@ -101,7 +108,12 @@ export class VirtualList {
 
   #render() {
     const { scrollTop, clientHeight } = this.scroller;
-    const wanted = new Set(this.keys.slice(this.#indexAt(scrollTop - MARGIN), this.#indexAt(scrollTop + clientHeight + MARGIN) + 1));
+    const wanted = new Set(
+      this.keys.slice(
+        this.#indexAt(scrollTop - MARGIN),
+        this.#indexAt(scrollTop + clientHeight + MARGIN) + 1,
+      ),
+    );
     if (this.has(this.#pinned)) wanted.add(this.#pinned);
     const gone = this.shown.filter((key) => !wanted.has(key));
     const come = [...wanted].filter((key) => !this.#rows.has(key));

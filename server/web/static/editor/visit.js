@@ -7,6 +7,7 @@ import { Field } from "./field.js";
 import { flash, uncertainMarks, warningList } from "./rows.js";
 
 const CHECK_PAUSE_MS = 150;
+const WARNING_PAUSE_MS = 1000;
 const NO_START = { target: [], origin: "mt" };
 
 export class Visit {
@@ -31,10 +32,16 @@ export class Visit {
       editable: bench.may.write && row.state !== "locked",
       onChange: () => this.#typed(),
     });
-    const hint = element("span", { class: "hint", hidden: true }, element("kbd", {}, "Tab"), element("span", { dir: "auto" }));
+    const hint = element(
+      "span",
+      { class: "hint", hidden: true },
+      element("kbd", {}, "Tab"),
+      element("span", { dir: "auto" }),
+    );
     this.completion = new Completion(this.field, hint, `${this.url}/completion`);
     this.field.element.classList.add("target");
-    const tools = this.field.editable && element("div", { class: "tools" }, this.#tags, hint, this.#buttons());
+    const tools =
+      this.field.editable && element("div", { class: "tools" }, this.#tags, hint, this.#buttons());
     view.classList.add("open");
     view.querySelector(".work").replaceChildren(this.field.element, this.#warnings, this.#news, tools || "");
     this.adopt();
@@ -77,7 +84,11 @@ export class Visit {
         this.#showChanges(false);
       }
     } else if (this.#news.hidden) {
-      const show = element("button", { class: "small", onclick: () => (this.adopt(), this.field.focus()) }, "Show it");
+      const show = element(
+        "button",
+        { class: "small", onclick: () => (this.adopt(), this.field.focus()) },
+        "Show it",
+      );
       this.#news.replaceChildren(`${row.author ?? "Somebody"} has changed this segment. `, show);
       this.#news.hidden = false;
     }
@@ -85,7 +96,10 @@ export class Visit {
 
   followSelection() {
     this.completion.followCaret();
-    const sides = { source: [this.view.querySelector(".source"), this.source], target: [this.field.element, this.field.cells] };
+    const sides = {
+      source: [this.view.querySelector(".source"), this.source],
+      target: [this.field.element, this.field.cells],
+    };
     for (const [side, [container, cells]] of Object.entries(sides)) {
       const text = textOf(cells.slice(...(selectedIn(container) ?? [0, 0]))).trim();
       if (text) this.selected[side] = text;
@@ -97,8 +111,12 @@ export class Visit {
     if (!this.field.editable) return true;
     const missing = missingTags(this.source, this.field.cells);
     if (!textOf(this.field.cells).trim()) toast("There is nothing to confirm yet.", "warn");
-    else if (missing.length) toast("A tag is missing. F8 inserts it at the caret, or round the selection.", "warn");
-    else return this.#save(state), true;
+    else if (missing.length)
+      toast("A tag is missing. F8 inserts it at the caret, or round the selection.", "warn");
+    else {
+      this.#save(state);
+      return true;
+    }
     return false;
   }
 
@@ -111,18 +129,31 @@ export class Visit {
   #save(state) {
     const { position, bench } = this;
     const [target, start] = [partsOf(this.field.cells), this.#start ?? NO_START];
-    this.#base = bench.outbox.add({ position, base: this.#base, target, start, state, seconds: bench.clock.take(position) });
+    this.#base = bench.outbox.add({
+      position,
+      base: this.#base,
+      target,
+      start,
+      state,
+      seconds: bench.clock.take(position),
+    });
     bench.paint(position);
   }
 
   #showChanges(wasTyped) {
     const missing = this.field.cells.length ? missingTags(this.source, this.field.cells) : [];
-    const button = (tag) => element("button", { class: "quiet", title: "Insert", onclick: () => this.field.insertMissingTag(tag) }, chip(tag));
+    const button = (tag) =>
+      element(
+        "button",
+        { class: "quiet", title: "Insert", onclick: () => this.field.insertMissingTag(tag) },
+        chip(tag),
+      );
     this.#tags.replaceChildren(...(missing.length ? [element("kbd", {}, "F8"), ...missing.map(button)] : []));
     this.bench.panel.showChanges(this.#start, this.field.cells);
     clearTimeout(this.#timer);
     const turn = ++this.#checks;
-    if (this.#start && sameCells(this.start, this.field.cells) && !wasTyped) return this.bench.panel.showTer(0);
+    if (this.#start && sameCells(this.start, this.field.cells) && !wasTyped)
+      return this.bench.panel.showTer(0);
     if (!wasTyped) this.bench.panel.showTer(null);
     this.#timer = setTimeout(() => this.#check(turn), CHECK_PAUSE_MS);
   }
@@ -132,7 +163,10 @@ export class Visit {
     const answer = await api("POST", `${this.url}/check`, body).catch(() => null);
     if (turn !== this.#checks) return;
     this.bench.panel.showTer(answer?.ter);
-    if (answer) this.#warnings.replaceChildren(...warningList(answer.warnings));
+    if (!answer) return;
+    // Half a sentence lacks many things, so new warnings wait until the typing has stopped.
+    const wait = answer.warnings.length > this.#warnings.childElementCount ? WARNING_PAUSE_MS : 0;
+    this.#timer = setTimeout(() => this.#warnings.replaceChildren(...warningList(answer.warnings)), wait);
   }
 
   #buttons() {
