@@ -96,7 +96,8 @@ def time_scrolling(page: Page) -> str:
     page.evaluate("new Promise(requestAnimationFrame)")
     page.locator(".segment[aria-busy]").first.wait_for(state="detached")
     frames, blank = page.evaluate(_SCROLL, [_FRAMES, _PIXELS_A_FRAME])
-    return f"{1 / statistics.fmean(frames):.0f} frames a second, {spread(frames)}; {blank} of {_FRAMES} lack text"
+    rate = 1 / statistics.fmean(frames)
+    return f"{rate:.0f} frames a second, {spread(frames)}; {blank} of {_FRAMES} lack text"
 
 
 def main() -> None:

@@ -84,7 +84,7 @@ class DocumentState(BaseModel):
     cursor: int | None = Field(description="The segment that somebody worked on last.")
     fault: str | None = Field(description="Why the rest of the file cannot be read.")
     notice: str | None = Field(description="Why suggestions are not coming.")
-    changed: list[int] = Field([], description="The segments that have changed after the revision `since`.")
+    changed: list[int] = Field(default=[], description="The segments changed after the revision `since`.")
 
 
 def segment_from(parts: Sequence[str | TagPart]) -> Segment:
@@ -142,7 +142,9 @@ def described_document(document: StoredDocument, counts: Counter[State]) -> Docu
 
 
 def _start(start: Suggestion | None) -> StartingText | None:
+    if start is None:
+        return None
     # A file's own texts are not held to the limits of a request.
-    return start and StartingText.model_construct(
+    return StartingText.model_construct(
         target=parts_of(start.target), origin=start.origin, engine=start.engine[:MAX_LABEL_CHARACTERS]
     )

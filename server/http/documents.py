@@ -184,7 +184,7 @@ def change(document_id: int, position: int, body: SegmentChange) -> DocumentSegm
     """
     workspace, state = services().workspace, State(body.state)
     document = document_for(document_id, Right.REVIEW if state is State.REVIEWED else Right.WRITE)
-    target, shown = segment_from(body.target), body.start and body.start.suggestion
+    target, shown = segment_from(body.target), body.start.suggestion if body.start else None
     wanted = Change(
         str(body.id), body.base, target, state, visitor().name, shown, body.seconds, body.seconds_ago
     )

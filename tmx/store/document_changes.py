@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from sqlalchemy import Connection, update
+from sqlalchemy import ColumnElement, Connection, update
 
 from tmx.documents.document import Suggestion
 from tmx.segment import Segment
@@ -45,7 +45,7 @@ def _store(connection: Connection, document: StoredDocument, row: Row, base: str
 
 def _repeat(connection: Connection, document_id: int, confirmed: Row, revision: int, retag: Retag) -> None:
     # The concatenation keeps SQLite on the index of sources.
-    open_to_it = (segments.c.state + "").in_(UNTOUCHED)
+    open_to_it: ColumnElement[bool] = (segments.c.state + "").in_(UNTOUCHED)
     if confirmed.start:
         # Many tools leave the marks of MT on what a person has changed, so those alone are not enough.
         open_to_it |= (

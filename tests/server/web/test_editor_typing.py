@@ -1,4 +1,4 @@
-"""Whatever is typed stays as it was typed, in Chromium: through tags, input methods, outages and colleagues."""
+"""What is typed stays as it was typed, in Chromium: through tags, input methods, outages and colleagues."""
 
 from playwright.sync_api import expect
 
