@@ -88,11 +88,10 @@ class Substitution:
                 fits = chances[tokens] * (room > 0)
                 for best in np.argsort(-fits)[:_MOST_FOR_A_PLACE]:
                     rare = usable[best][0]
-                    if fits[best] < _LOWEST_FIT or not (
-                        pair := self._changed(own, other, places[here], rare)
-                    ):
-                        continue
-                    if pair[:2] not in found and pair[:2] not in self._pairs:
+                    if fits[best] < _LOWEST_FIT:
+                        break
+                    pair = self._changed(own, other, places[here], rare)
+                    if pair and pair[:2] not in found and pair[:2] not in self._pairs:
                         found[pair[:2]] = Substituted(pair, rare.word, -float(np.log(fits[best])))
                         room[best], fruitless = room[best] - 1, 0
         return sorted(found.values(), key=lambda one: one.cost)[:most]
@@ -106,9 +105,8 @@ class Substitution:
             if not any(map(self._is_rare, own.keys)):
                 continue
             for here, there, sureness in self._sure_links(own, other):
-                if self._is_rare(key := own.keys[here]) and (
-                    key not in best or sureness > best[key].sureness
-                ):
+                key = own.keys[here]
+                if self._is_rare(key) and (key not in best or sureness > best[key].sureness):
                     words = map(_inside_a_sentence, pair, (here, there), self._languages)
                     best[key] = RareWord(next(words), next(words), sureness, pair)
         return list(best.values())
