@@ -69,6 +69,8 @@ def fill(store: Store, post_edits: int, scattered: bool) -> None:
                 CASE WHEN n % 9 = 0 THEN 'memory' ELSE 'mt' END, 'tr', 'en', :text, :text, :text
             FROM s""",
             f"UPDATE memories SET revision = {post_edits}",
+            # PostgreSQL would have done this by itself while they came in.
+            *([] if is_sqlite else ["ANALYZE"]),
         ):
             connection.execute(text(statement), {"record": bytes(100), "text": "word " * 20})
 

@@ -57,6 +57,14 @@ DAY_NUMBER = cast(extract("epoch", DAY), BigInteger) // _DAY_SECONDS + date(1970
 
 
 def in_block(block: ColumnElement[int] | int) -> ColumnElement[bool]:
+    """For entries that are joined to their batches. Unless it is told which, PostgreSQL reads them all."""
+    # Adding zero keeps the search to the block's own entries.
+    ends = (select(end(entries.c.batch_id + 0)).where(_of_block(block)) for end in (func.min, func.max))
+    first, last = (end.correlate(None).scalar_subquery() for end in ends)
+    return _of_block(block) & batches.c.id.between(first, last)
+
+
+def _of_block(block: ColumnElement[int] | int) -> ColumnElement[bool]:
     return (entries.c.id >= block * BLOCK_ENTRIES) & (entries.c.id < (block + 1) * BLOCK_ENTRIES)
 
 
@@ -134,7 +142,7 @@ def _blocks_with(*which: ColumnElement[bool]) -> Select[Any]:
 
 def _scored_since(connection: Connection) -> Iterable[int]:
     """Filling in a TER raises no revision."""
-    now = select(func.count()).select_from(visible_entries).where(unscored, in_block(tally_blocks.c.block))
+    now = select(func.count()).select_from(visible_entries).where(unscored, _of_block(tally_blocks.c.block))
     waiting = select(tally_blocks.c.block).where(tally_blocks.c.unscored > 0, ~tally_blocks.c.stale)
     return connection.scalars(waiting.where(tally_blocks.c.unscored != now.scalar_subquery()))
 
@@ -172,8 +180,6 @@ def _recounting(dialect: str) -> list[Executable]:
         "unscored": visible.where(unscored).scalar_subquery(),
         "replaced": visible.scalar_subquery() - counted.scalar_subquery(),
     }
-    # Adding zero keeps the search to the block's own entries.
-    of_files = (batches.c.file_key + 0).is_not(None)
     return [
         *_summing(dialect, -1),
         delete(tally_cells).where(cells),
@@ -181,7 +187,9 @@ def _recounting(dialect: str) -> list[Executable]:
         *_summing(dialect, 1),
         delete(tally_sums).where(tally_sums.c.stored == literal_column("0")),
         delete(tally_documents).where(tally_documents.c.block == _BLOCK),
-        insert(tally_documents).from_select(tally_documents.c, documents.where(own, of_files)),
+        insert(tally_documents).from_select(
+            tally_documents.c, documents.where(own, batches.c.file_key.is_not(None))
+        ),
         update(tally_blocks).where(tally_blocks.c.block == _BLOCK).values(fresh),
     ]
 
@@ -190,7 +198,7 @@ def _cells() -> Select[Any]:
     file, translator = (
         func.substr(func.coalesce(name, ""), 1, NAME_CHARACTERS) for name in (FILE, entries.c.author)
     )
-    work = entries.c.memory_id, DAY_NUMBER, file, func.coalesce(batches.c.file_key, 0), translator
+    work = batches.c.memory_id, DAY_NUMBER, file, func.coalesce(batches.c.file_key, 0), translator
     counts = _what_counts()
     return (
         select(_BLOCK, *work, *(func.coalesce(func.sum(counts[name]), 0) for name in Counts._fields))

@@ -1,19 +1,15 @@
 import csv
 import io
 import re
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from lxml import html
 
-from server.http.app import create_app
-from server.http.services import Services
-from server.models import Models
 from server.usecases.report import summarise
 from tests.memory_helpers import DEFAULT, PAIR, learn, send, show, table
 from tests.tuning_helpers import add_version
-from tests.visitors import browser_of, user_with
+from tests.visitors import app_on, browser_of, user_with
 from tmx.store.base_samples import add_sample
 from tmx.store.example_changes import Change
 from tmx.store.jobs import enqueue
@@ -29,20 +25,19 @@ ONLY_DEFAULT = "pair=tr-en&memory=default"
 @pytest.fixture
 def visit(sqlite):
     """Gives a function that gets pages as a user, or as the owner."""
-    with closing(Models(sqlite.settings)) as models:
-        app = create_app(Services(sqlite, models, "secret"))
+    app = app_on(sqlite)
 
-        def as_user(name=None, rights=None):
-            client = browser_of(app, sqlite.store, name and user_with(sqlite.store, name, rights))
+    def as_user(name=None, rights=None):
+        client = browser_of(app, sqlite.store, name and user_with(sqlite.store, name, rights))
 
-            def get(path, status=200):
-                response = client.get(path)
-                assert response.status_code == status, response.text
-                return response.text
+        def get(path, status=200):
+            response = client.get(path)
+            assert response.status_code == status, response.text
+            return response.text
 
-            return get
+        return get
 
-        yield as_user
+    return as_user
 
 
 def texts(page, path):
