@@ -20,7 +20,7 @@ from nmt.training.launching import launch, processes_for
 from nmt.training.recipe import LIGHT_TER, Order, Recipe
 from nmt.training.splitting import FEWEST_HELD_OUT, FEWEST_NEW, MOST_FOR_GATE, MOST_HELD_OUT
 from server.models import Models
-from server.retraining.changes import changes_between, count_changes, examples_among
+from server.retraining.changes import what_changed
 from server.retraining.clock import Clock, Stage
 from server.retraining.experts import refit_gate, try_language_model
 from server.retraining.hindsight import Case, as_it_stood
@@ -266,9 +266,10 @@ class _Run:
             self._make_gentler()
             trial, by_new = try_new(Stage.GENTLER)
             verdict = judge(old, trial, general, by_base, by_new)
-        changes = changes_between(old, trial, [case.pair.id for case in cases])
-        self.report |= {"scores": verdict.scores, "changes": count_changes(changes)}
-        return verdict, examples_among(changes)
+        progress = partial(self._clock.at, Stage.TRYING_OLD)
+        changes, examples = what_changed((self._old, new), (old, trial), cases, progress)
+        self.report |= {"scores": verdict.scores, "changes": changes}
+        return verdict, examples
 
     def _make_gentler(self) -> None:
         """It has learned something, but rewords much else. Light post-edits count all rewording as error."""

@@ -52,6 +52,8 @@ def facts(report: dict[str, Any]) -> Iterator[str]:
             f"Of the held-out segments, {changes['better']} needed fewer edits with the new model, "
             f"{changes['worse']} more, and {changes['level']} as many."
         )
+        if changes["examples_without_memory"]:
+            yield "With the memory both models wrote the same, so the examples are of each without it."
     if gate := report.get("gate"):
         yield (
             "The gate was refitted."

@@ -72,7 +72,7 @@ def _chart(
     plot.axes(_dates(first, last, frame.width // _TICK_WIDTH))
     plot.marks(map(_mark, promotions))
     for name, line in drawn.items():
-        plot.line(name, line, radius=3.5 if len(found.over_time) <= _MOST_LARGE_POINTS else 2.5)
+        plot.line(name, line, radius=5 if len(line) == 1 else 3.5 if len(line) <= _MOST_LARGE_POINTS else 2.5)
     legend = {name: lines[name] for name in reversed(drawn)} | ({"mark": "Promotion"} if promotions else {})
     return Chart(Markup(plot.markup()), legend)
 

@@ -1,16 +1,11 @@
-"""The memory that a page's address names."""
+"""For pages whose address may name a memory, but need not."""
 
 from flask import request
 
-from lang.codes import Pair
-from server.http.access import memory_for
-from tmx.errors import InputError
+from server.web.memory_requests import requested_memory
 from tmx.store.memories import Memory
 from tmx.store.rights import Right
 
 
 def named_memory() -> Memory | None:
-    pair, name = request.args.get("pair"), request.args.get("memory") or None
-    if name and not pair:
-        raise InputError("give the memory's pair too, as in pair=tr-en")
-    return memory_for(Pair.parse(pair), name, Right.READ) if pair else None
+    return requested_memory(Right.READ) if request.args.get("pair") or request.args.get("memory") else None

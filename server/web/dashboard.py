@@ -5,10 +5,11 @@ from datetime import UTC, date, datetime, timedelta
 
 from flask import Blueprint, Response, render_template, request
 
+from lang.codes import Pair
 from server.cli.report_text import print_csv
 from server.http.access import for_users, visible_memories, visitor
 from server.http.services import services
-from server.usecases.dashboard import EXPORTED, Viewer, dashboard, exported, figures
+from server.usecases.dashboard import EXPORTED, Dashboard, Viewer, dashboard, exported, figures
 from server.web.charts import speed_chart, ter_chart, unchanged_chart
 from server.web.choosing import named_memory
 from tmx.errors import InputError
@@ -29,7 +30,6 @@ def overview() -> str:
     memories, period, today = _memories(), _period(), datetime.now(UTC).date()
     most_files = max(1, min(request.args.get("files", _FILES, int), _MOST_FILES))
     found = dashboard(services().workspace.store, memories, period, _viewer(), most_files)
-    unmeasured = {memory.pair for memory, counts in found.memories.items() if counts.mt_scored}
     return render_template(
         "dashboard.html",
         found=found,
@@ -43,7 +43,7 @@ def overview() -> str:
         },
         presets={name: str(today - timedelta(days - 1)) for name, days in _LAST_DAYS.items()} | {"All": None},
         more_files=min(10 * most_files, _MOST_FILES),
-        unloaded=sorted(pair for pair in unmeasured if not services().models.loaded(pair)),
+        unloaded=sorted(pair for pair in _to_measure(found) if not services().models.loaded(pair)),
         drawn_a_day=DRAWN_A_DAY,
     )
 
@@ -57,6 +57,12 @@ def export() -> Response:
     response = Response(text.getvalue().encode("utf-8-sig"), mimetype="text/csv")
     response.headers.set("Content-Disposition", "attachment", filename="effort.csv")
     return response
+
+
+def _to_measure(found: Dashboard) -> set[Pair]:
+    if all(counts.sampled >= min(counts.mt_scored, DRAWN_A_DAY) for counts in found.over_time.values()):
+        return set()
+    return {memory.pair for memory, counts in found.memories.items() if counts.mt_scored}
 
 
 def _memories() -> list[Memory]:

@@ -10,7 +10,7 @@ from server.http.services import services
 from server.retraining import wording
 from server.usecases.versions import described_in_full
 from server.web.choosing import named_memory
-from tmx.errors import InputError
+from server.web.memory_requests import requested_memory
 from tmx.store.jobs import Job, active_jobs, find_job, job_with_folder, recent_jobs
 from tmx.store.rights import Right
 from tmx.store.schedules import schedule_of
@@ -61,9 +61,7 @@ def job_report(job_id: int) -> str:
 @blueprint.get("/models/versions/<int:number>")
 @for_users
 def version_report(number: int) -> str:
-    if (memory := named_memory()) is None:
-        raise InputError("name the version's memory, as in pair=tr-en&memory=default")
-    store = services().workspace.store
+    store, memory = services().workspace.store, requested_memory(Right.READ)
     return _report(job_with_folder(store, find_version(store, memory, number).folder))
 
 

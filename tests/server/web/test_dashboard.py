@@ -59,7 +59,7 @@ def test_the_figures_add_up_counts_and_keep_matches_apart(sqlite, visit):
     assert texts(page, "//*[@id='ter']/dd") == ["10.0", "Exact matches 0.0 · all segments 8.3"]
     assert texts(page, "//*[@id='against-base']/dd") == [
         "50%",
-        "TER 50.0 against 100.0, on the same 1 of 2 MT segments",
+        "TER 50.0 against the base model's 100.0, on the same 1 of 2 MT segments",
     ]
     assert texts(page, "//*[@id='speed']/dd")[0] == "1,800"
     assert texts(page, "//*[@id='unchanged']/dd") == ["67%", "MT 50% · exact matches 100%"]
