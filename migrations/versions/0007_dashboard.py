@@ -1,5 +1,7 @@
 """What the dashboard adds up, and the retrainings' example changes. The sums are filled by `catch_up`."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -20,7 +22,7 @@ def _goes_with(table: str, column: str, owner: str) -> sa.Column[int]:
     return sa.Column(column, Id, key, nullable=False)
 
 
-def _required(kind: type[sa.types.TypeEngine], *names: str) -> list[sa.Column]:
+def _required(kind: type[sa.types.TypeEngine[Any]], *names: str) -> list[sa.Column[Any]]:
     return [sa.Column(name, kind, nullable=False, autoincrement=False) for name in names]
 
 

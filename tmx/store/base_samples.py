@@ -57,7 +57,7 @@ def draw(store: Store, day: Day) -> Draw:
     blocks = select(cells.block).distinct().where(cells.memory_id == day.memory_id, cells.day == day.number)
     with_samples = visible_entries.outerjoin(base_samples)
     # Adding zero keeps the search to one block.
-    of_the_day = entries.c.memory_id + 0 == day.memory_id, day.number == DAY_NUMBER
+    of_the_day = entries.c.memory_id + 0 == day.memory_id, DAY_NUMBER.in_([day.number])
     eligible, measured = [], set()
     with store.reading() as connection:
         for block in connection.scalars(blocks).all():

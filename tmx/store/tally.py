@@ -17,6 +17,7 @@ from sqlalchemy import (
     Executable,
     Select,
     Table,
+    Text,
     bindparam,
     case,
     cast,
@@ -124,7 +125,7 @@ def _note_changes(store: Store, most_new: int | None) -> bool:
             for memory_id, _, revision in behind:
                 connection.execute(delete(tally_marks).where(tally_marks.c.memory_id == memory_id))
                 mark = select(memories.c.id, literal(revision, BigInteger)).where(memories.c.id == memory_id)
-                connection.execute(insert(tally_marks).from_select(tally_marks.c, mark))
+                connection.execute(insert(tally_marks).from_select(tally_marks.c.keys(), mark))
     return True
 
 
@@ -183,7 +184,7 @@ def _recounting(dialect: str) -> list[Executable]:
     return [
         *_summing(dialect, -1),
         delete(tally_cells).where(cells),
-        insert(tally_cells).from_select(tally_cells.c, _cells()),
+        insert(tally_cells).from_select(tally_cells.c.keys(), _cells()),
         *_summing(dialect, 1),
         delete(tally_sums).where(tally_sums.c.stored == literal_column("0")),
         delete(tally_documents).where(tally_documents.c.block == _BLOCK),
@@ -235,7 +236,7 @@ def _what_counts() -> dict[str, ColumnElement[int]]:
 
 def _summing(dialect: str, sign: int) -> Iterator[Executable]:
     """Adds a block's cells to the sums, or takes them away."""
-    cell, nothing = tally_cells.c, (literal_column("''"), literal_column("0"))
+    cell, nothing = tally_cells.c, (literal_column("''", Text), literal_column("0", BigInteger))
     spans = union_all(*(select(literal(span).label("span")) for span in SPANS)).subquery()
     names = {"all": nothing, "translator": (cell.translator, nothing[1]), "file": (cell.file, cell.file_key)}
     for breakdown, name in names.items():
@@ -246,6 +247,6 @@ def _summing(dialect: str, sign: int) -> Iterator[Executable]:
             .where(cell.block == _BLOCK)
             .group_by(*(literal_column(str(position + 1)) for position in range(len(key))))
         )
-        added = upsert(dialect, tally_sums).from_select(tally_sums.c, rows)
+        added = upsert(dialect, tally_sums).from_select(tally_sums.c.keys(), rows)
         sums = {count: tally_sums.c[count] + added.excluded[count] for count in Counts._fields}
         yield added.on_conflict_do_update(index_elements=tally_sums.primary_key, set_=sums)

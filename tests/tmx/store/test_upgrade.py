@@ -8,6 +8,7 @@ from alembic.config import Config
 from sqlalchemy import MetaData, insert, select
 
 from server.usecases.concordance import concordance
+from server.usecases.dashboard import Viewer, exported
 from server.usecases.report import summarise
 from tests.jobs import MT, job
 from tests.memory_helpers import DEFAULT, current, learn, log, send
@@ -17,6 +18,7 @@ from tmx.store.browsing import Search
 from tmx.store.database import PostgresStore, SqliteStore
 from tmx.store.entry import Effort, Entry, source_key
 from tmx.store.rows import entry_columns, start_columns
+from tmx.store.tally_reading import Period
 
 pytest_plugins = ["tests.databases"]
 
@@ -74,3 +76,5 @@ def test_it_opens_whole(each_database, tmp_path):
     job(edited, ("bir kalp", "one heart", MT))
     learn(each_database, edited, memory="default")
     assert [summarise(each_database, [DEFAULT])[figure] for figure in ("stored", "ter")] == [2, 50]
+    in_all = next(exported(each_database.store, [DEFAULT], Period(), Viewer("", [])))
+    assert in_all[:4] == ["all", None, 50, 2]
