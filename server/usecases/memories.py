@@ -1,6 +1,7 @@
 """Choosing a memory from what the user has named, exporting it, and correcting its entries."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from lang.codes import Pair
@@ -77,9 +78,16 @@ def export_memory(workspace: Workspace, pair: Pair | None, name: str | None, pat
         return write_tmx(stream, all_entries(store, memory), memory.pair.source)
 
 
-def exported_entries(workspace: Workspace, memory: Memory, ending: str) -> Iterator[bytes]:
-    """The whole log, piece by piece. A table is safe to open in a spreadsheet."""
+def exported_entries(
+    workspace: Workspace, memory: Memory, ending: str, only_author: str | None = None
+) -> Iterator[bytes]:
+    """The whole log, piece by piece. A table is safe to open in a spreadsheet.
+
+    With `only_author` nobody else is named, since an entry tells its author's time and TER.
+    """
     entries = all_entries(workspace.store, memory)
+    if only_author is not None:
+        entries = (one if one.author == only_author else replace(one, author=None) for one in entries)
     if ending == ".tmx":
         return tmx_pieces(entries, memory.pair.source)
     return spreadsheet_pieces(entries, SEPARATOR_BY_ENDING[ending])

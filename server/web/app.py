@@ -13,6 +13,8 @@ from server.web import (
     user_pages,
 )
 
+_AREAS = account, user_pages, editor, dashboard, model_pages, memory_pages, memory_forgetting, glossary_pages
+
 shell = Blueprint(
     "web", __name__, template_folder="templates", static_folder="static", static_url_path="/assets"
 )
@@ -26,12 +28,6 @@ def count(number: float) -> str:
 
 def register(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.globals["endpoints"] = app.view_functions
     app.register_blueprint(shell)
-    app.register_blueprint(account.blueprint)
-    app.register_blueprint(user_pages.blueprint)
-    app.register_blueprint(editor.blueprint)
-    app.register_blueprint(dashboard.blueprint)
-    app.register_blueprint(model_pages.blueprint)
-    for area in (memory_pages, memory_forgetting, glossary_pages):
+    for area in _AREAS:
         app.register_blueprint(area.blueprint)

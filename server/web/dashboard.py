@@ -11,7 +11,7 @@ from server.http.access import for_users, visible_memories, visitor
 from server.http.services import services
 from server.usecases.dashboard import EXPORTED, Dashboard, Viewer, dashboard, exported, figures
 from server.web.charts import speed_chart, ter_chart, unchanged_chart
-from server.web.choosing import named_memory
+from server.web.memory_requests import named_memory
 from tmx.errors import InputError
 from tmx.store.base_samples import DRAWN_A_DAY
 from tmx.store.memories import Memory

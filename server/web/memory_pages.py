@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
 
 from lang.codes import LanguageError, Pair, english_name
-from server.http.access import for_users, visible_memories, visitor
+from server.http.access import for_users, may, visible_memories, visitor
 from server.http.bodies import Body, Text
 from server.http.limits import MAX_SEGMENT_CHARACTERS, MAX_UPLOAD_BYTES
 from server.http.services import services
@@ -122,7 +122,8 @@ def import_files() -> ResponseReturnValue:
 @for_users
 def export() -> Response:
     memory, ending = requested_memory(Right.READ), requested_ending(EXPORT_ENDINGS)
-    return download(exported_entries(services().workspace, memory, ending), memory, ending)
+    only_author = None if may(memory, Right.REVIEW) else visitor().name
+    return download(exported_entries(services().workspace, memory, ending, only_author), memory, ending)
 
 
 def _list_page() -> str:

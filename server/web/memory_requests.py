@@ -27,7 +27,12 @@ _MEDIA_TYPES = {".csv": "text/csv", ".tsv": "text/tab-separated-values"}
 
 
 def requested_memory(right: Right) -> Memory:
-    return memory_for(Pair.parse(request.args.get("pair", "")), request.args.get("memory"), right)
+    return memory_for(Pair.parse(request.args.get("pair", "")), request.args.get("memory") or None, right)
+
+
+def named_memory() -> Memory | None:
+    """For a page that can also do without one."""
+    return requested_memory(Right.READ) if request.args.get("pair") or request.args.get("memory") else None
 
 
 def memory_url(endpoint: str, memory: Memory, **more: Any) -> str:

@@ -9,8 +9,7 @@ from server.http.access import for_users, may, permitted, visible_memories
 from server.http.services import services
 from server.retraining import wording
 from server.usecases.versions import described_in_full
-from server.web.choosing import named_memory
-from server.web.memory_requests import requested_memory
+from server.web.memory_requests import named_memory, requested_memory
 from tmx.store.jobs import Job, active_jobs, find_job, job_with_folder, recent_jobs
 from tmx.store.rights import Right
 from tmx.store.schedules import schedule_of

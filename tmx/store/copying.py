@@ -4,9 +4,21 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import Column, Connection, Table, column, delete, func, insert, literal, select, table
+from sqlalchemy import (
+    Column,
+    Connection,
+    Table,
+    column,
+    delete,
+    func,
+    insert,
+    inspect,
+    literal,
+    select,
+    table,
+)
 
-from tmx.errors import Conflict
+from tmx.errors import Conflict, StorageError
 from tmx.store.database import CHUNK_ROWS, SqliteStore, Store
 from tmx.store.schema import all_tables, upgrade
 from tmx.store.tables import visible_entries
@@ -49,6 +61,8 @@ def copy_rows(source: Store, target: Store, progress: Progress) -> None:
     tables = list(all_tables().values())
     with source.reading() as reading, target.writing() as writing:
         refuse_if_in_use(target, writing)
+        if unknown := set(inspect(reading).get_table_names()) - {*all_tables(), "alembic_version"}:
+            raise StorageError(f"{source.name} has tables that would not be copied: {', '.join(unknown)}")
         # Such as the owner's session, from a look at the empty pages.
         for one in reversed(tables):
             writing.execute(delete(one))
@@ -72,7 +86,7 @@ def _last_id(connection: Connection, key: Column[int]) -> int:
         given = select(_SQLITE_SEQUENCES.c.seq).where(_SQLITE_SEQUENCES.c.name == key.table.name)
     else:
         given = select(func.pg_sequence_last_value(func.pg_get_serial_sequence(key.table.name, key.name)))
-    return connection.scalar(given) or connection.scalar(select(func.max(key))) or 0
+    return int(connection.scalar(given) or connection.scalar(select(func.max(key))) or 0)
 
 
 def _go_on_after(connection: Connection, key: Column[int], last: int) -> None:

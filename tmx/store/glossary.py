@@ -4,50 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from sqlalchemy import (
-    BigInteger,
-    Boolean,
-    Column,
-    Connection,
-    ForeignKey,
-    Select,
-    Table,
-    bindparam,
-    delete,
-    func,
-    insert,
-    select,
-)
+from sqlalchemy import Connection, Select, bindparam, delete, func, insert, select
 
 from lang.terms import Term
 from tmx.store.database import Store, chunks
+from tmx.store.glossary_tables import glossaries, terms
 from tmx.store.memories import Memory, id_for_writing, id_of, raise_revision
-from tmx.store.tables import AnyText, Id, memories, metadata
 
 _ROWS_A_TRANSACTION = 1000
-
-glossaries = Table(
-    "glossaries",
-    metadata,
-    Column("memory_id", Id, ForeignKey(memories.c.id, ondelete="CASCADE"), primary_key=True),
-    # The memory's revision at the glossary's last change.
-    Column("revision", BigInteger, nullable=False),
-)
-
-terms = Table(
-    "terms",
-    metadata,
-    Column("id", Id, primary_key=True),
-    Column("memory_id", Id, ForeignKey(memories.c.id, ondelete="CASCADE"), nullable=False, index=True),
-    Column("source", AnyText, nullable=False),
-    Column("target", AnyText, nullable=False),
-    Column("deprecated", Boolean, nullable=False),
-    # Empty for a term that was typed.
-    Column("file_name", AnyText, nullable=False),
-    # Nobody sees the row until the glossary's revision has reached this.
-    Column("revision", BigInteger, nullable=False),
-    sqlite_autoincrement=True,
-)
 
 # Built once, since a server asks after every post-edit.
 _REVISION = select(glossaries.c.revision).where(glossaries.c.memory_id == bindparam("memory"))

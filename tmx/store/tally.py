@@ -22,6 +22,7 @@ from sqlalchemy import (
     case,
     cast,
     delete,
+    exists,
     extract,
     func,
     insert,
@@ -162,7 +163,8 @@ def _changed_since(connection: Connection, memory_id: int, since: int) -> Iterat
     if forgotten := connection.scalars(buried).all():
         yield from forgotten
         # What a forgotten entry had replaced counts again.
-        yield from connection.scalars(select(tally_blocks.c.block).where(tally_blocks.c.replaced > 0))
+        own = exists().where(entries.c.memory_id == memory_id, in_block(tally_blocks.c.block))
+        yield from connection.scalars(select(tally_blocks.c.block).where(tally_blocks.c.replaced > 0, own))
 
 
 def _recount(connection: Connection, block: int) -> None:

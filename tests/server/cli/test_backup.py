@@ -1,3 +1,4 @@
+import json
 import stat
 import threading
 import zipfile
@@ -34,7 +35,7 @@ def move_house(request, monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
-def test_all_comes_back_in_either_database(each_database, run, move_house, tmp_path, home, kind):
+def test_all_comes_back_in_either_database(each_database, run, tashih, move_house, tmp_path, home, kind):
     learn(
         each_database, tmp_path / "old.tsv", table(("Bulgular anlamlıdır.", "The findings are significant."))
     )
@@ -48,7 +49,8 @@ def test_all_comes_back_in_either_database(each_database, run, move_house, tmp_p
     (folder / ADAPTER_FILE).write_bytes(b"weights")
     token, rows = owner_token(home), dump(each_database)
 
-    made = run("backup", "backups", "--json")
+    # In processes of their own, which have imported only what they need.
+    made = json.loads(tashih("backup", "backups", "--json").stdout)
     assert made | {"file": ""} == {
         "file": "",
         "memories": 1,
@@ -58,7 +60,8 @@ def test_all_comes_back_in_either_database(each_database, run, move_house, tmp_p
     }
     assert [stat.S_IMODE(file.stat().st_mode) for file in Path("backups").iterdir()] == [0o600]
     with move_house(kind) as restored:
-        assert run("restore", made["file"], "--json") == made
+        assert json.loads(tashih("restore", made["file"], "--json").stdout) == made
+        assert "network" in run("glossary", "list").out
         assert dump(restored) == rows
         assert owner_token(restored.settings.home) == token
         assert (restored.settings.tuned_models / folder.name / ADAPTER_FILE).read_bytes() == b"weights"

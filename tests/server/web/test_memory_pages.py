@@ -182,3 +182,13 @@ def test_a_reader_is_offered_no_change_and_an_id_opens_no_other_memory(site):
     assert current(site.workspace, "bir") == "one"
     stranger = Site(site.workspace, user_with(store, "s"))
     assert texts(stranger.page("/memories"), "//h2") == ["No memory is open to you yet"]
+
+
+def test_below_review_an_export_names_no_colleague(sqlite):
+    for name in ("ayse", "deniz"):
+        send(sqlite, f"Cümle {len(name)}", "Sentence", author=name, seconds=3)
+    reader = Site(sqlite, user_with(sqlite.store, "ayse", {DEFAULT: Right.READ}))
+    exported = reader.open("/memories/export", format="tmx").text
+    assert "ayse" in exported
+    assert "deniz" not in exported
+    assert "deniz" in Site(sqlite).open("/memories/export", format="tmx").text
