@@ -6,7 +6,8 @@ RETRAINING_MS = 900_000
 
 
 def _go_to(page, name):
-    page.get_by_role("navigation", name="Main").get_by_role("link", name=name).click()
+    with page.expect_navigation():
+        page.get_by_role("navigation", name="Main").get_by_role("link", name=name).click()
     expect(page.get_by_role("heading", level=1)).to_have_text(name)
 
 

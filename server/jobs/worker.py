@@ -23,6 +23,7 @@ from tmx.store.versions import folders_in_service
 
 _log = logging.getLogger(__name__)
 _POLL_SECONDS, _SCHEDULE_SECONDS, _UNLOAD_SECONDS, _TALLY_SECONDS = 1, 30, 10, 3
+_QUICKLY_COUNTED = 100_000
 
 
 class Worker:
@@ -75,7 +76,9 @@ def tallying(workspace: Workspace, models: Models) -> AbstractContextManager[Non
 
     # A server that cannot write yet can still translate.
     with suppress(StorageError):
-        catch_up(store)
+        if not catch_up(store, most_new=_QUICKLY_COUNTED):
+            _log.warning("Counting the new entries for the dashboard; a million may take a minute")
+            catch_up(store)
     return repeating("tally", tally, _TALLY_SECONDS)
 
 

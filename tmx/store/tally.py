@@ -191,7 +191,7 @@ def _recounting(dialect: str) -> list[Executable]:
         delete(tally_sums).where(tally_sums.c.stored == literal_column("0")),
         delete(tally_documents).where(tally_documents.c.block == _BLOCK),
         insert(tally_documents).from_select(
-            tally_documents.c, documents.where(own, batches.c.file_key.is_not(None))
+            tally_documents.c.keys(), documents.where(own, batches.c.file_key.is_not(None))
         ),
         update(tally_blocks).where(tally_blocks.c.block == _BLOCK).values(fresh),
     ]
