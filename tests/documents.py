@@ -5,6 +5,7 @@ Load with `pytest_plugins = ["tests.documents"]`. PYTEST_DONT_REWRITE, since it 
 
 import threading
 from contextlib import closing
+from datetime import timedelta
 from uuid import uuid4
 
 import pytest
@@ -50,8 +51,8 @@ class Office:
         assert response.status_code == status, response.text
         return Open(client, response.json["id"]) if status == 201 else response.json["message"]
 
-    def filler(self):
-        return Filler(self.workspace, self.models, Preparation())
+    def filler(self, models=None):
+        return Filler(self.workspace, models or self.models, Preparation(), timedelta())
 
     def work(self):
         self.filler().read(threading.Event())

@@ -18,34 +18,41 @@ from server.usecases.document_uploads import read_the_rest
 from server.usecases.translate_request import desk_for
 from server.workspace import Workspace
 from tmx.errors import NotFound, StorageError
-from tmx.store.document_queue import documents_to_fill
-from tmx.store.documents import StoredDocument, documents_to_read, find_document, note_on_document
+from tmx.store.document_queue import documents_to_fill, documents_to_read
+from tmx.store.documents import StoredDocument, find_document, note_on_document
 
 _log = logging.getLogger(__name__)
 
 _POLL_SECONDS, _RETRY_SECONDS = 0.25, 30
 _HEAD_START = timedelta(seconds=2)
-"""Reading would slow the page that is about to open."""
+"""For the page that opens after an upload, which this work would slow."""
 _LOCKS = 16
 
 
 class Filler:
     """All that it has to do is in the database. Servers that share one take turns at a document."""
 
-    def __init__(self, workspace: Workspace, models: Models, preparation: Preparation) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        models: Models,
+        preparation: Preparation,
+        head_start: timedelta = _HEAD_START,
+    ) -> None:
         self._workspace, self._models, self._preparation = workspace, models, preparation
-        self._failed_at: dict[int, float] = {}
+        self._head_start = head_start
+        self._retry_at: dict[int, float] = {}
 
     def read(self, _stop: threading.Event) -> None:
         store = self._workspace.store
-        for waiting in documents_to_read(store, datetime.now(UTC) - _HEAD_START):
+        for waiting in documents_to_read(store, datetime.now(UTC) - self._head_start):
             with store.exclusive("reading"), self._noting_failure(waiting, "fault"):
                 if (document := find_document(store, waiting.id)).is_being_read:
                     read_the_rest(self._workspace, document)
 
     def fill(self, stop: threading.Event) -> None:
         """Until nothing is due. The documents get a batch each in turn."""
-        while waiting := [one for one in documents_to_fill(self._workspace.store) if self._may_try(one)]:
+        while waiting := self._to_fill():
             for document in waiting:
                 if stop.is_set():
                     return
@@ -64,9 +71,9 @@ class Filler:
             except EngineBusy:
                 stop.wait(_POLL_SECONDS)
 
-    def _may_try(self, document: StoredDocument) -> bool:
-        failed_at = self._failed_at.get(document.id)
-        return failed_at is None or time.monotonic() > failed_at + _RETRY_SECONDS
+    def _to_fill(self) -> list[StoredDocument]:
+        due = documents_to_fill(self._workspace.store, datetime.now(UTC) - self._head_start)
+        return [document for document in due if self._retry_at.get(document.id, 0) <= time.monotonic()]
 
     @contextmanager
     def _noting_failure(self, document: StoredDocument, column: str) -> Iterator[None]:
@@ -84,7 +91,7 @@ class Filler:
             frames = "".join(traceback.format_tb(error.__traceback__))
             _log.error("%s in document %s\n%s", type(error).__name__, document.id, frames)
             message = "The server failed on this document; its log says where."
-        self._failed_at[document.id] = time.monotonic()
+        self._retry_at[document.id] = time.monotonic() + _RETRY_SECONDS
         self._note(document, column, message)
 
     def _note(self, document: StoredDocument, column: str, message: str | None) -> None:

@@ -1,7 +1,8 @@
-"""Which segments wait for a suggestion, and in what order."""
+"""Which documents wait to be read, which segments wait for a suggestion, and in what order."""
 
 import time
 from collections.abc import Collection, Sequence
+from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, exists, func, update
 
@@ -36,8 +37,18 @@ def hasten(connection: Connection, document_id: int, *which: ColumnElement[bool]
     connection.execute(own.values(due=time.time_ns() // 1000))
 
 
-def documents_to_fill(store: Store) -> list[StoredDocument]:
-    return documents_where(store, exists().where(segments.c.document_id == documents.c.id, is_due))
+def documents_to_read(store: Store, uploaded_before: datetime) -> list[StoredDocument]:
+    unread = documents.c.file_key.is_(None), documents.c.fault.is_(None)
+    return documents_where(store, *unread, _is_open_or_older(uploaded_before))
+
+
+def documents_to_fill(store: Store, uploaded_before: datetime) -> list[StoredDocument]:
+    has_work = exists().where(segments.c.document_id == documents.c.id, is_due)
+    return documents_where(store, has_work, _is_open_or_older(uploaded_before))
+
+
+def _is_open_or_older(moment: datetime) -> ColumnElement[bool]:
+    return documents.c.cursor.is_not(None) | (documents.c.uploaded_at <= moment)
 
 
 def hastened_rows(store: Store, document_id: int) -> list[Row]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
 from tmx.errors import NotFound
 from tmx.exchange.languages import Languages
@@ -139,14 +139,6 @@ def documents_of(store: Store, owners: Collection[Memory]) -> list[StoredDocumen
 def documents_with_sources(store: Store, memory: Memory, keys: Collection[int]) -> list[StoredDocument]:
     holders = select(segments.c.document_id).where(segments.c.source_key.in_(keys))
     return documents_where(store, documents.c.memory_id == id_of(memory), documents.c.id.in_(holders))
-
-
-def documents_to_read(store: Store, uploaded_before: datetime) -> list[StoredDocument]:
-    """Those that are older, or already open in an editor."""
-    can_wait_no_longer = or_(documents.c.uploaded_at < uploaded_before, documents.c.cursor.is_not(None))
-    return documents_where(
-        store, documents.c.file_key.is_(None), documents.c.fault.is_(None), can_wait_no_longer
-    )
 
 
 def documents_where(store: Store, *which: ColumnElement[bool]) -> list[StoredDocument]:

@@ -6,14 +6,11 @@ from contextlib import closing
 
 import pytest
 
-from server.jobs.filling import Filler
 from server.models import Models
-from server.preparation import Preparation
 from server.usecases import document_suggestions, document_uploads
 from server.usecases.translate_request import Desk
 from tests.documents import written, xliff
 from tmx.errors import StorageError
-from tmx.store.documents import note_on_document
 
 pytest_plugins = ["tests.databases", "tests.documents"]
 
@@ -116,8 +113,6 @@ def test_a_late_fault_and_too_many_segments_are_shown(office, short_beginning, m
     monkeypatch.setattr(document_uploads, "MOST_UNITS", 13)
     faulty = office.upload(xliff(*NUMBERS).replace("<source>12.</source>", ""))
     long = office.upload(xliff(*NUMBERS, *NUMBERS))
-    for document in (faulty, long):
-        note_on_document(office.store, document.id, cursor=1)
     office.work()
     assert faulty.state["fault"] == "paper.xlf, line 12: <trans-unit> has no <source>"
     assert "limit of 13 segments" in long.client.post(f"{long.url}/download").json["message"]
@@ -126,6 +121,6 @@ def test_a_late_fault_and_too_many_segments_are_shown(office, short_beginning, m
 def test_without_a_model_the_page_says_why_and_typing_goes_on(office, tmp_path):
     document = office.upload(xliff(SENT))
     with closing(Models(office.workspace.settings, str(tmp_path))) as models:
-        Filler(office.workspace, models, Preparation()).fill(threading.Event())
+        office.filler(models).fill(threading.Event())
     assert document.state["notice"].startswith("No suggestions can be made")
     assert document.put(1, CORRECTED)["start"] is None

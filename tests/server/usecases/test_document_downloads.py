@@ -16,7 +16,6 @@ from tmx.documents.document import Status
 from tmx.documents.in_memory import as_path
 from tmx.documents.reading import open_document
 from tmx.exchange.languages import Languages
-from tmx.store.documents import note_on_document
 
 pytest_plugins = ["tests.databases", "tests.documents"]
 
@@ -101,8 +100,6 @@ def test_work_done_elsewhere_is_kept_and_measured_from_what_translate_wrote(offi
     )
     half_edited = delivered[0].replace(b"ist klein", b"ist winzig")
     kept, redone = office.upload(half_edited), office.upload(half_edited, replace="mt")
-    for document in (kept, redone):
-        note_on_document(office.store, document.id, cursor=1)
     office.work()
     assert kept.texts() == [("edited", "Das Haus ist winzig."), ("suggested", "1."), ("draft", "Gut Morgen")]
     assert redone.texts() == [*kept.texts()[:2], ("suggested", "Guten Morgen")]
