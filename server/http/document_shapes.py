@@ -13,7 +13,7 @@ from server.http.bodies import Body, Label
 from server.http.limits import MAX_LABEL_CHARACTERS, MAX_SEGMENT_CHARACTERS
 from server.http.services import services
 from server.usecases.document_edits import measured_from
-from server.usecases.document_marks import marked_terms, terms_in
+from server.usecases.document_marks import current_warnings, marked_terms, terms_in
 from tmx.documents.document import Suggestion
 from tmx.segment import Segment
 from tmx.store.document_rows import Row, State
@@ -67,6 +67,7 @@ class DocumentSegment(BaseModel):
     version: str = Field(description="The `id` of a person's last change. Send it back as `base`.")
     revision: int
     author: str | None
+    notice: str | None = Field(default=None, description="For the one who has just confirmed it.")
 
 
 class DocumentState(BaseModel):
@@ -107,7 +108,7 @@ def described_rows(document: StoredDocument, rows: Sequence[Row]) -> list[Docume
             source=parts_of(row.source),
             target=parts_of(row.target),
             start=_start(measured_from(row, visitor().name)),
-            warnings=row.warnings,
+            warnings=current_warnings(document, row, hits),
             uncertain=row.uncertain,
             confidence=row.confidence,
             terms=[

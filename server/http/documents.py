@@ -9,7 +9,7 @@ from flask import Response, request, send_file
 from pydantic import BaseModel, BeforeValidator, Field
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from server.http.access import for_users, memory_for, permit, permitted, visible_memories, visitor
+from server.http.access import for_users, may, memory_for, permit, permitted, visible_memories, visitor
 from server.http.bodies import Body, Label
 from server.http.document_shapes import (
     DocumentSegment,
@@ -24,7 +24,7 @@ from server.http.errors import responses
 from server.http.limits import MAX_UPLOAD_BYTES
 from server.http.services import services
 from server.usecases.document_downloads import download_document, download_name
-from server.usecases.document_edits import Change, Overtaken, change_segment, row_at
+from server.usecases.document_edits import Change, Overtaken, change_segment, is_outranked, row_at
 from server.usecases.document_uploads import MOST_UNITS, upload_document
 from server.usecases.forget import erase_document
 from server.usecases.starting_texts import Replace
@@ -185,14 +185,17 @@ def change(document_id: int, position: int, body: SegmentChange) -> DocumentSegm
     workspace, state = services().workspace, State(body.state)
     document = document_for(document_id, Right.REVIEW if state is State.REVIEWED else Right.WRITE)
     target, shown = segment_from(body.target), body.start.suggestion if body.start else None
-    wanted = Change(
-        str(body.id), body.base, target, state, visitor().name, shown, body.seconds, body.seconds_ago
-    )
+    times, reviews = (body.seconds, body.seconds_ago), may(document.memory, Right.REVIEW)
+    wanted = Change(str(body.id), body.base, target, state, visitor().name, shown, *times, reviews)
     try:
-        return described_rows(document, [change_segment(workspace, document, position, wanted)])[0]
+        row = change_segment(workspace, document, position, wanted)
     except Overtaken as error:
         [theirs] = described_rows(document, [row_at(workspace.store, document, position)])
         raise HTTPError(409, str(error), {"segment": theirs.model_dump(mode="json")}) from error
+    [answer] = described_rows(document, [row])
+    if row.state is State.CONFIRMED and is_outranked(workspace.store, document, row, row.target):
+        answer.notice = "The memory keeps its reviewed translation until a reviewer confirms this one."
+    return answer
 
 
 @blueprint.post(f"{DOCUMENT}/download")

@@ -3,7 +3,6 @@
 import logging
 import threading
 import time
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
@@ -86,10 +85,8 @@ class Filler:
             raise
         except (ModelError, LanguageError) as error:
             message = f"No suggestions can be made: {error}"
-        except Exception as error:
-            # The exception's own words can quote a segment.
-            frames = "".join(traceback.format_tb(error.__traceback__))
-            _log.error("%s in document %s\n%s", type(error).__name__, document.id, frames)
+        except Exception:
+            _log.exception("Document %s failed", document.id)
             message = "The server failed on this document; its log says where."
         self._retry_at[document.id] = time.monotonic() + _RETRY_SECONDS
         self._note(document, column, message)

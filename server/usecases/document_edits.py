@@ -20,6 +20,7 @@ from tmx.store.document_rows import FINISHED, UNTOUCHED, Row, State, rows_at
 from tmx.store.documents import StoredDocument
 from tmx.store.entry import Entry
 from tmx.store.log import SentEdit, is_stored
+from tmx.store.matches import Lookup, exact_matches
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Change:
     """What the author began with, which a better suggestion may have replaced since. It may be empty."""
     seconds: float = 0
     seconds_ago: float = 0
+    may_review: bool = False
 
 
 class Overtaken(Conflict):
@@ -62,14 +64,27 @@ def change_segment(workspace: Workspace, document: StoredDocument, position: int
     # Two people who confirm the same text have nothing to settle.
     if row.version != change.base and not (change.state in FINISHED and target == row.target):
         return _if_already_stored(store, document, position, change)
-    changed = _changed(workspace, document, row, replace(change, target=target))
-    if change.state is State.EDITED or _is_known(row, changed, change):
+    change = replace(change, target=target)
+    if change.state is State.CONFIRMED and change.may_review and is_outranked(store, document, row, target):
+        change = replace(change, state=State.REVIEWED)
+    changed = _changed(workspace, document, row, change)
+    if change.state is State.EDITED:
         stored = store_draft(store, document, changed, row.version)
+    elif _is_known(row, changed, change):
+        stored = store_draft(store, document, replace(row, version=change.id), row.version)
     else:
-        stored = _confirm(store, document, changed, row.version, change)
+        stored = _confirm(store, document, row, changed, change)
     return (
         row_at(store, document, position) if stored else _if_already_stored(store, document, position, change)
     )
+
+
+def is_outranked(store: Store, document: StoredDocument, row: Row, target: Segment) -> bool:
+    """Whether the memory would go on preferring another text, which was reviewed in this very place."""
+    [known] = exact_matches(store, document.memory, [Lookup(row.source, row.original, row.place)])
+    if known is None or not known.reviewed:
+        return False
+    return (known.document, known.place) == (row.original, row.place) and str(known.target) != str(target)
 
 
 def measured_from(row: Row, author: str) -> Suggestion | None:
@@ -117,11 +132,13 @@ def _changed(workspace: Workspace, document: StoredDocument, row: Row, change: C
     moment = datetime.now(UTC) - timedelta(seconds=change.seconds_ago)
     [hits] = terms_in(workspace, document, [row.source])
     stays_reviewed = row.state is State.REVIEWED and change.state in FINISHED and change.target == row.target
+    revised = row.target if is_review else _revised(row, change.author)
+    goes_on = (row.author, row.revised) == (change.author, revised)
     return replace(
         row,
         state=State.REVIEWED if stays_reviewed else change.state,
         target=change.target,
-        revised=row.target if is_review else _revised(row, change.author),
+        revised=revised,
         warnings=warnings_for(document, row.source, change.target, hits),
         uncertain=(),
         confidence=None,
@@ -129,7 +146,7 @@ def _changed(workspace: Workspace, document: StoredDocument, row: Row, change: C
         version=change.id,
         author=change.author,
         edited_at=max(moment, row.edited_at or moment),
-        seconds=change.seconds + (row.seconds if row.author == change.author else 0),
+        seconds=change.seconds + (row.seconds if goes_on else 0),
     )
 
 
@@ -143,7 +160,7 @@ def _is_known(row: Row, changed: Row, change: Change) -> bool:
     return bool(row.version) and (row.state, row.target) == (changed.state, change.target)
 
 
-def _confirm(store: Store, document: StoredDocument, row: Row, base: str, change: Change) -> bool:
+def _confirm(store: Store, document: StoredDocument, old: Row, row: Row, change: Change) -> bool:
     entry = Entry(
         row.source,
         row.target,
@@ -164,7 +181,9 @@ def _confirm(store: Store, document: StoredDocument, row: Row, base: str, change
         return target and with_edges_of(source, target)
 
     edit = SentEdit(document.id_prefix + change.id, digest, entry)
-    return store_confirmation(store, document, replace(row, seconds=0), base, edit, retagged)
+    # The other repetitions have this text already.
+    is_accepted = old.state is State.REPEATED and old.target == row.target
+    return store_confirmation(store, document, row, old.version, edit, None if is_accepted else retagged)
 
 
 def _if_already_stored(store: Store, document: StoredDocument, position: int, change: Change) -> Row:

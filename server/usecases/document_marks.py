@@ -17,7 +17,9 @@ from server.usecases.terms import term_hits
 from server.workspace import Workspace
 from tmx.placement import model_text
 from tmx.segment import Segment, Tag
-from tmx.store.documents import Upload
+from tmx.store.database import chunks
+from tmx.store.document_rows import FOLLOWS_THE_MODEL, Row, State, rows_at
+from tmx.store.documents import StoredDocument, Upload
 from tmx.tag_marks import OBJECT, read_marks
 
 UNCERTAIN_BELOW = 0.35
@@ -63,6 +65,22 @@ def warnings_for(document: Upload, source: Segment, target: Segment, hits: Seque
     texts = model_text(source), model_text(target)
     warnings = warnings_about(*texts, document.memory.pair, hits, document.has_placeholders)
     return [*filter(None, [tag_fault(source, target)]), *warnings]
+
+
+def current_warnings(document: Upload, row: Row, hits: Sequence[TermHit]) -> Sequence[str]:
+    """The glossary may have changed since they were stored. A suggestion is then made anew, with its own."""
+    if row.state in (*FOLLOWS_THE_MODEL, State.LOCKED) or not (hits or row.warnings):
+        return row.warnings
+    return warnings_for(document, row.source, row.target, hits)
+
+
+def with_warnings(workspace: Workspace, document: StoredDocument, positions: Sequence[int]) -> list[int]:
+    found = []
+    for some in chunks(positions):
+        rows = [row for row in rows_at(workspace.store, document.id, some) if row.target.parts]
+        terms = zip(rows, terms_in(workspace, document, [row.source for row in rows]), strict=True)
+        found += [row.position for row, hits in terms if current_warnings(document, row, hits)]
+    return found
 
 
 def tag_fault(source: Segment, target: Segment) -> str | None:

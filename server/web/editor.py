@@ -22,7 +22,7 @@ from server.http.documents import (
 from server.http.limits import MAX_UPLOAD_BYTES
 from server.http.services import services
 from server.usecases.document_edits import live_ter, row_at
-from server.usecases.document_marks import terms_in, warnings_for
+from server.usecases.document_marks import terms_in, warnings_for, with_warnings
 from server.usecases.document_suggestions import Suggester, matches_for
 from tmx.documents.reading import BILINGUAL_ENDINGS, ENDINGS
 from tmx.segment import Segment
@@ -60,7 +60,10 @@ def documents() -> str:
     writable = visible_memories(Right.WRITE)
     pairs = services().pairs() if visitor().is_admin else [memory.pair for memory in writable]
     found = visible_documents()
-    keys = [state.model_dump(mode="json", include={"id", "name", "uploaded_at"}) for state in found]
+    keys = [
+        state.model_dump(mode="json", include={"id", "name", "uploaded_at", "reading", "counts"})
+        for state in found
+    ]
     return render_template(
         "documents.html",
         documents=found,
@@ -113,8 +116,9 @@ def losses(document_id: int) -> dict[str, Any]:
 @blueprint.input(Search, arg_name="body")
 def search(document_id: int, body: Search) -> dict[str, Any]:
     document = document_for(document_id, Right.READ)
-    wanted = Filter(body.states, body.warnings, body.confidence_below, body.text)
-    return {"positions": positions_where(services().workspace.store, document.id, wanted)}
+    workspace, wanted = services().workspace, Filter(body.states, body.confidence_below, body.text)
+    found = positions_where(workspace.store, document.id, wanted)
+    return {"positions": with_warnings(workspace, document, found) if body.warnings else found}
 
 
 @blueprint.post(f"{DOCUMENT}/attention")

@@ -26,14 +26,15 @@ def store_draft(store: Store, document: StoredDocument, row: Row, base: str) -> 
 
 
 def store_confirmation(
-    store: Store, document: StoredDocument, row: Row, base: str, edit: SentEdit, retag: Retag
+    store: Store, document: StoredDocument, row: Row, base: str, edit: SentEdit, retag: Retag | None
 ) -> bool:
-    """The segment, its post-edit and its repetitions, or none of them."""
+    """The segment, its post-edit and with `retag` its repetitions, or none of them."""
     with store.writing() as connection:
         revision = _store(connection, document, row, base)
         if revision is not None:
             add_edits(connection, document.memory, [edit])
-            _repeat(connection, document.id, row, revision, retag)
+            if retag:
+                _repeat(connection, document.id, row, revision, retag)
             hasten_ahead(connection, document.id, row.position)
         return revision is not None
 

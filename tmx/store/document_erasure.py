@@ -5,16 +5,20 @@ from uuid import uuid4
 from sqlalchemy import ColumnElement, Connection, Select, select, update
 
 from tmx.segment import Segment
-from tmx.store.document_rows import IN_ITS_TURN, UNTOUCHED, Row, State, text_columns
+from tmx.store.document_rows import FOLLOWS_THE_MODEL, IN_ITS_TURN, UNTOUCHED, Row, State, text_columns
 from tmx.store.document_tables import document_segments as segments
 from tmx.store.document_tables import documents
 from tmx.store.documents import raise_document_revision
 
 
-def withdraw_suggestions(connection: Connection, memory_ids: Select[int], keys: Select[int]) -> None:
-    """Untouched segments with these sources may show a forgotten translation. They are filled again."""
-    of_memories = documents.c.memory_id.in_(memory_ids)
-    _empty(connection, of_memories, segments.c.source_key.in_(keys) & segments.c.state.in_(UNTOUCHED))
+def withdraw_suggestions(
+    connection: Connection, memory_ids: Select[int], keys: Select[int] | None = None
+) -> None:
+    """All that the model has made, or the untouched segments with these sources. They are filled again."""
+    which: ColumnElement[bool] = segments.c.state.in_(FOLLOWS_THE_MODEL if keys is None else UNTOUCHED)
+    if keys is not None:
+        which &= segments.c.source_key.in_(keys)
+    _empty(connection, documents.c.memory_id.in_(memory_ids), which)
 
 
 def erase_translations(connection: Connection, memory_id: int, key: int) -> int:

@@ -69,13 +69,12 @@ class Row:
     author: str | None = None
     edited_at: datetime | None = None
     seconds: float = 0
-    """Of the author's work that no post-edit holds yet."""
+    """Of the author's work since the text that it is measured from."""
 
 
 @dataclass(frozen=True)
 class Filter:
     states: Collection[State] = ()
-    with_warnings: bool = False
     confidence_below: float | None = None
     text: str = ""
 
@@ -147,8 +146,6 @@ def positions_where(store: Store, document_id: int, wanted: Filter) -> list[int]
     query = select(*segments.c["position", "source", "target"]).where(segments.c.document_id == document_id)
     if wanted.states:
         query = query.where(segments.c.state.in_(wanted.states))
-    if wanted.with_warnings:
-        query = query.where(segments.c.warnings.is_not(None))
     if wanted.confidence_below is not None:
         query = query.where(segments.c.confidence < wanted.confidence_below)
     # Neither database folds Turkish case.

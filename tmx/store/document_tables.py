@@ -15,6 +15,8 @@ from sqlalchemy import (
 
 from tmx.store.tables import AnyText, Id, Json, UtcTime, metadata
 
+EDIT_ID_PREFIX = "document-"
+
 documents = Table(
     "documents",
     metadata,

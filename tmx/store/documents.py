@@ -12,7 +12,7 @@ from tmx.errors import NotFound
 from tmx.exchange.languages import Languages
 from tmx.store.database import Store
 from tmx.store.document_rows import Row, State, row_columns, text_columns
-from tmx.store.document_tables import document_files, documents
+from tmx.store.document_tables import EDIT_ID_PREFIX, document_files, documents
 from tmx.store.document_tables import document_segments as segments
 from tmx.store.memories import Memory, id_for_writing, id_of, memory_of
 from tmx.store.tables import memories
@@ -53,7 +53,7 @@ class StoredDocument(Upload):
     @property
     def id_prefix(self) -> str:
         """Begins the ids of its post-edits and starting texts, by which they are forgotten with it."""
-        return f"document-{self.id}/"
+        return f"{EDIT_ID_PREFIX}{self.id}/"
 
 
 def add_document(store: Store, upload: Upload, content: bytes, first: Sequence[Row], key: int | None) -> int:

@@ -65,7 +65,7 @@ def forget_import(store: Store, memory: Memory, import_id: int) -> int:
     with bulk_change(store):
         with store.writing() as connection:
             memory_id = id_for_writing(connection, memory)
-            doomed = entries.c.batch_id == import_id
+            doomed = _with_corrections(connection, memory_id, entries.c.batch_id == import_id)
             if not _hide(
                 connection, memory_id, (batches.c.id == import_id) & batches.c.file_name.is_not(None)
             ):
@@ -73,6 +73,7 @@ def forget_import(store: Store, memory: Memory, import_id: int) -> int:
             erased = _bury(connection, memory_id, doomed)
             sources = select(entries.c.source_key).where(doomed)
             _drop_suggestions(connection, memory_id, suggestions.c.source_key.in_(sources))
+            connection.execute(delete(entries).where(doomed, entries.c.correction))
         sweep(store)
     _scrub(store)
     return erased
@@ -104,7 +105,7 @@ def forget_document(store: Store, document: StoredDocument) -> int:
     with bulk_change(store):
         with store.writing() as connection:
             memory_id = id_for_writing(connection, document.memory)
-            doomed = _learned_from(document)
+            doomed = _with_corrections(connection, memory_id, _learned_from(document))
             sources = select(entries.c.source_key).where(doomed)
             own = suggestions.c.uuid.startswith(document.id_prefix)
             _drop_suggestions(connection, memory_id, own | suggestions.c.source_key.in_(sources))
@@ -122,6 +123,7 @@ def forget_document(store: Store, document: StoredDocument) -> int:
 def close_document(store: Store, document: StoredDocument) -> None:
     """What the memory has learned from it stays."""
     with store.writing() as connection:
+        connection.execute(delete(suggestions).where(suggestions.c.uuid.startswith(document.id_prefix)))
         delete_document(connection, document.id)
     _scrub(store)
 
@@ -129,9 +131,30 @@ def close_document(store: Store, document: StoredDocument) -> None:
 def lost_with_document(store: Store, document: StoredDocument) -> tuple[int, list[Version]]:
     """How many entries would go with it, and which tuned models."""
     with store.reading() as connection:
-        count = connection.execute(select(func.count()).where(_learned_from(document))).scalar_one()
         memory_id = connection.scalar(select(id_of(document.memory)))
-        return count, trained_on_any(connection, memory_id, _learned_from(document))
+        doomed = _with_corrections(connection, memory_id, _learned_from(document))
+        count = connection.execute(select(func.count()).where(doomed)).scalar_one()
+        return count, trained_on_any(connection, memory_id, doomed)
+
+
+def _with_corrections(
+    connection: Connection, memory_id: int | None, doomed: ColumnElement[bool]
+) -> ColumnElement[bool]:
+    """A correction holds its source too, so it goes with the last entry that it could have corrected."""
+    ids, keys = (select(column).where(doomed).correlate(None) for column in entries.c["id", "source_key"])
+    own, other = entries.alias(), entries.alias()
+    survivor = exists().where(
+        other.c.memory_id == memory_id,
+        other.c.source_key == own.c.source_key,
+        ~other.c.correction,
+        other.c.id.not_in(ids),
+    )
+    orphans = select(own.c.id).where(
+        own.c.memory_id == memory_id, own.c.correction, own.c.source_key.in_(keys), ~survivor
+    )
+    # Listed now, since what they are found by is about to be deleted.
+    found = connection.scalars(orphans).all()
+    return doomed | entries.c.id.in_(found) if found else doomed
 
 
 def _learned_from(document: StoredDocument) -> ColumnElement[bool]:
@@ -157,9 +180,12 @@ def versions_lost_with(
 ) -> list[Version]:
     """The tuned models that would go with those sources, that import or, with neither, the memory."""
     of_sources = entries.c.source_key.in_(set(map(source_key, sources))) if sources else true()
-    which = of_sources if import_id is None else entries.c.batch_id == import_id
     with store.reading() as connection:
-        return trained_on_any(connection, connection.scalar(select(id_of(memory))), which)
+        memory_id = connection.scalar(select(id_of(memory)))
+        if import_id is None:
+            return trained_on_any(connection, memory_id, of_sources)
+        of_import = _with_corrections(connection, memory_id, entries.c.batch_id == import_id)
+        return trained_on_any(connection, memory_id, of_import)
 
 
 def forget_models(store: Store, memory: Memory) -> None:
@@ -205,6 +231,10 @@ def _drop_borrowed_suggestions(connection: Connection, memory_id: int, doomed: C
     pair = memories.c.source_lang, memories.c.target_lang
     source_lang, target_lang = connection.execute(select(*pair).where(memories.c.id == memory_id)).one()
     others = select(memories.c.id).where(of_pair(Pair(source_lang, target_lang)), memories.c.id != memory_id)
+    # The model takes words from the translations of similar sources too.
+    withdraw_suggestions(
+        connection, select(memories.c.id).where((memories.c.id == memory_id) | memories.c.id.in_(readers))
+    )
     withdraw_suggestions(
         connection,
         select(memories.c.id).where(of_pair(Pair(source_lang, target_lang))),

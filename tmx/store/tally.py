@@ -48,7 +48,7 @@ from tmx.store.tally_tables import (
     tally_marks,
     tally_sums,
 )
-from tmx.store.totals import DAY, FILE, is_counted
+from tmx.store.totals import DAY, FILE, FROM_THE_EDITOR, is_counted
 
 _DAY_SECONDS = 24 * 60 * 60
 
@@ -153,11 +153,12 @@ def _changed_since(connection: Connection, memory_id: int, since: int) -> Iterat
     added = _added(memory_id, since)
     yield from connection.scalars(added.distinct())
     if since:
-        # What they may have replaced: earlier hand-backs of their files, and what was only measured.
+        # What they may have replaced: earlier hand-backs and confirmations, and what was only measured.
         files, sources = (added.with_only_columns(key) for key in (batches.c.file_key, entries.c.source_key))
         yield from connection.scalars(_blocks_with(batches.c.file_key.in_(files)).distinct())
         same_source = entries.c.memory_id == memory_id, entries.c.source_key.in_(sources)
-        yield from connection.scalars(_blocks_with(*same_source, ~batches.c.teaches).distinct())
+        replaceable = ~batches.c.teaches | FROM_THE_EDITOR
+        yield from connection.scalars(_blocks_with(*same_source, replaceable).distinct())
     buried = select(tombstones.c.entry_id // BLOCK_ENTRIES).distinct()
     buried = buried.where(tombstones.c.memory_id == memory_id, tombstones.c.revision > since)
     if forgotten := connection.scalars(buried).all():

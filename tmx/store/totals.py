@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Date, case, exists, func, select
 
 from tmx.store.database import CHUNK_ROWS, Store
+from tmx.store.document_tables import EDIT_ID_PREFIX
 from tmx.store.entry import Entry
 from tmx.store.memories import Memory, id_of, memory_of
 from tmx.store.rows import entry_of
@@ -57,6 +58,7 @@ class ImportSummary(NamedTuple):
 FILE = func.coalesce(func.nullif(entries.c.document, ""), batches.c.file_name)
 DAY = func.date(func.coalesce(entries.c.edited_at, batches.c.stored_at), type_=Date)
 _FILE = FILE.label("file")
+FROM_THE_EDITOR = entries.c.edit_id.startswith(EDIT_ID_PREFIX)
 
 
 def is_counted(hand_backs: ColumnElement[bool]) -> ColumnElement[bool]:
@@ -79,7 +81,19 @@ def is_counted(hand_backs: ColumnElement[bool]) -> ColumnElement[bool]:
         its_batch.c.teaches,
         its_batch.c.revision > batches.c.revision,
     )
+    later = entries.alias()
+    # The later one holds the seconds of both.
+    confirmed_again = exists().where(
+        *(later.c[name] == entries.c[name] for name in ("memory_id", "source_key", "document", "place")),
+        *(
+            later.c[name].is_not_distinct_from(entries.c[name])
+            for name in ("author", "start", "start_origin")
+        ),
+        later.c.edit_id.startswith(EDIT_ID_PREFIX),
+        later.c.id + 0 > entries.c.id,
+    )
     return ~entries.c.correction & case(
+        (FROM_THE_EDITOR, ~confirmed_again),
         (batches.c.file_key.is_not(None), entries.c.id.in_(last_of_each_pass)),
         else_=batches.c.teaches | ~taught_since,
     )

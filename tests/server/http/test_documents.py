@@ -3,6 +3,7 @@
 from uuid import uuid4
 
 import pytest
+from sqlalchemy import select
 
 from lang.codes import Pair
 from tests.documents import written, xliff
@@ -12,6 +13,9 @@ from tmx.store import document_changes
 from tmx.store.log import all_entries
 from tmx.store.memories import Memory
 from tmx.store.rights import Right
+from tmx.store.tally import catch_up
+from tmx.store.tally_tables import tally_cells
+from tmx.store.totals import totals_by_work
 
 pytest_plugins = ["tests.databases", "tests.documents"]
 
@@ -68,6 +72,27 @@ def test_the_second_of_two_people_gets_the_first_ones_text(each_office):
     theirs = mine.put(1, "Einer.", base="", status=409)["detail"]["segment"]
     assert (theirs["target"], theirs["author"], entries(each_office)) == (["Eins."], "deniz", [])
     assert mine.put(1, "Einer.", base=theirs["version"])["state"] == "confirmed"
+
+
+def test_a_segment_that_is_confirmed_again_counts_once_and_keeps_its_author(each_office):
+    document = each_office.upload(xliff(draft("The house.", "Der Haus.")))
+    ayse = document.by(colleague(each_office, "ayşe"))
+    for text in ("Das Hais.", "Das Haus."):
+        ayse.put(1, text, seconds=3)
+        catch_up(each_office.store)
+    assert document.put(1, "Das Haus.")["author"] == "ayşe"
+    [(_, totals)] = totals_by_work(each_office.store, MEMORY)
+    assert (totals.stored, totals.edits, totals.seconds) == (1, 1, 6)
+    with each_office.store.reading() as connection:
+        assert connection.scalars(select(tally_cells.c.stored)).all() == [1]
+
+
+def test_only_a_reviewer_changes_what_the_memory_holds_as_reviewed(office):
+    document = office.upload(xliff("The house."))
+    document.put(1, "Das Hais.", "reviewed")
+    assert "keeps its reviewed" in document.by(colleague(office, "ayşe")).put(1, "Ein Haus.")["notice"]
+    assert document.put(1, "Das Haus.")["state"] == "reviewed"
+    assert str(entries(office)[-1].target) == "Das Haus."
 
 
 def test_a_reviser_is_measured_from_the_finished_text(office):
@@ -133,10 +158,11 @@ def test_filters_terms_and_the_live_check(each_office):
     assert document.ask("search", text="FIRST")["positions"] == [2]
     assert document.ask("search", text="bulgu", states=["empty"])["positions"] == [3]
     assert document.ask("search", warnings=True)["positions"] == [1]
-    terms = [{"source": "ölçek", "target": "inventory"}]
+    terms = [{"source": "ölçek", "target": "inventory"}, {"source": "ilk", "target": "initial"}]
     document.client.post("/api/v1/terms", json={"source_lang": "tr", "target_lang": "en", "terms": terms})
     assert [term["span"] for term in document.rows(1)[0]["terms"]] == [[7, 13]]
-    checked = document.ask("segments/2/check", target=["The last finding."], start=["The first finding."])
+    assert document.ask("search", warnings=True)["positions"] == [1, 2]
+    checked = document.ask("segments/2/check", target=["The initial finding."], start=["The first finding."])
     assert checked == {"ter": 25, "warnings": []}
     assert (
         "The term 'inventory' is missing."

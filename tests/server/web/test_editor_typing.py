@@ -85,12 +85,17 @@ def outlast_a_lost_connection_and_a_restart(page, server, start):
     press(page, "Control+Enter", "Control+a")
     page.keyboard.type(SCRIPTS)
     expect(page.locator("#saving")).to_contain_text("Offline")
+    for status in (200, 404):
+        page.route("**/api/**", lambda route, _, status=status: route.fulfill(status=status, body="A proxy"))
+        page.context.set_offline(False)
+        page.evaluate("dispatchEvent(new Event('online'))")
+        expect(page.locator("#saving")).to_contain_text("Offline" if status == 200 else "Not found")
     server.process.kill()
     server.process.wait()
     address = page.url
     page.goto("about:blank")
     start("--port", server.address.rpartition(":")[2])
-    page.context.set_offline(False)
+    page.unroute("**/api/**")
     page.goto(address)
     expect(target(page, 3)).to_have_text(SCRIPTS)
     wait_until_saved(page)
@@ -120,6 +125,8 @@ def find_and_scroll(page):
     page.locator(".sheet").evaluate("sheet => sheet.scrollTo(0, 0)")
     expect(target(page, 2)).to_have_text(MARKUP)
     page.keyboard.type(".")
+    as_arabic = "text => (text.lang = 'ar') && getComputedStyle(text).direction"
+    assert target(page, 2).evaluate(as_arabic) == "rtl"
     assert page.locator(".segment").count() < 60
     wait_until_saved(page)
     page.get_by_label("State").select_option("Edited")

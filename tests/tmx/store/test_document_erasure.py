@@ -2,6 +2,7 @@
 
 import time
 from contextlib import closing, suppress
+from dataclasses import replace
 
 import pytest
 from alembic import command
@@ -12,11 +13,13 @@ from lang.codes import Pair
 from server.usecases.forget import Forgetting
 from server.usecases.learn import learn_files
 from tests.documents import Office, xliff
-from tests.memory_helpers import dump
+from tests.memory_helpers import dump, learn, table
 from tests.visitors import user_with
+from tmx.exchange.languages import Languages
 from tmx.segment import Segment
 from tmx.store.database import PostgresStore, SqliteStore
-from tmx.store.log import all_entries
+from tmx.store.entry import Entry
+from tmx.store.log import SentEdit, all_entries, append_edits
 from tmx.store.memories import Memory, create_memory
 from tmx.store.rights import Right
 from tmx.store.tally import catch_up
@@ -71,11 +74,15 @@ def test_other_documents_keep_their_own_work_and_lose_what_they_borrowed(each_of
     first, twin = (each_office.upload(xliff(SOURCE, "1."), memory="default") for _ in range(2))
     first.put(1, TARGET)
     twin.put(2, "Erstens.")
-    borrower = each_office.upload(xliff(SOURCE), memory="reader")
+    borrower = each_office.upload(xliff(SOURCE, "2."), memory="reader")
     each_office.work()
     assert twin.texts()[0] == borrower.texts()[0] == ("suggested", TARGET)
     first.client.delete(first.url)
-    assert [*twin.texts(), *borrower.texts()] == [("empty", ""), ("confirmed", "Erstens."), ("empty", "")]
+    assert [*twin.texts(), *borrower.texts()] == [
+        ("empty", ""),
+        ("confirmed", "Erstens."),
+        *[("empty", "")] * 2,
+    ]
     assert [str(entry.target) for entry in all_entries(each_office.store, MEMORY)] == ["Erstens."]
 
 
@@ -90,9 +97,29 @@ def test_a_forgotten_source_loses_its_translation_in_documents_too(each_office, 
     document.put(1, TARGET, "edited", base=seen, status=409)
 
 
-def test_a_translator_may_remove_their_own_document_but_not_its_post_edits(office):
+@pytest.mark.parametrize("what", ["document", "import"])
+def test_a_correction_goes_with_the_last_entry_of_its_source(each_office, tmp_path, what):
+    store, document = each_office.store, each_office.upload(xliff(SOURCE, "Two."))
+    pairs = [(SOURCE, TARGET), ("Two.", "Zwei.")]
+    if what == "import":
+        imported = learn(each_office.workspace, tmp_path / "a.tsv", table(*pairs), Languages("en", "de"))
+    else:
+        for position, (_, target) in enumerate(pairs, 1):
+            document.put(position, target)
+    kept = Entry(Segment.parse("Two."), Segment.parse("Beide."), "en", "de")
+    corrections = [replace(kept, source=Segment.parse(source), correction=True) for source, _ in pairs]
+    append_edits(store, MEMORY, [SentEdit(str(n), "", entry) for n, entry in enumerate([kept, *corrections])])
+    if what == "import":
+        assert Forgetting(each_office.workspace, MEMORY, import_id=imported.stored.id).carry_out() == 3
+    else:
+        assert document.client.delete(document.url).json == {"forgotten": 3}
+    assert [str(entry.source) for entry in all_entries(store, MEMORY)] == ["Two.", "Two."]
+
+
+def test_a_translator_may_remove_their_own_document_but_not_its_post_edits(office, tmp_path):
     ayse, deniz = (office.client(user_with(office.store, name, {MEMORY: Right.WRITE})) for name in "ad")
-    document = office.upload(xliff(SOURCE, "The Wimbrel end."), by=ayse)
+    document = office.upload(xliff(SOURCE, "<source>The end.</source><target>Wimbrel</target>"), by=ayse)
+    document.download(tmp_path)
     document.put(1, TARGET)
     assert ayse.delete(document.url).status_code == 403
     assert deniz.delete(f"{document.url}?keep_learned=true").status_code == 403

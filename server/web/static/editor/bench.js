@@ -139,6 +139,7 @@ export class Bench {
 
   termsChanged() {
     this.segments.outdateAll();
+    this.visit?.recheck();
     this.#consultSoon(false);
   }
 
@@ -190,20 +191,19 @@ export class Bench {
   #stateCame(state) {
     showProgress(state);
     this.filters.follow(state);
-    if (this.outbox.trouble?.status === 0) this.outbox.send();
+    if (this.outbox.trouble && this.outbox.trouble.status < 500) this.outbox.send();
   }
 
   #lookFailed({ status }) {
     if (status === 401)
       showTrouble("You are signed out. Reload the page to sign in; nothing that you typed is lost.", "warn");
-    if (status !== 404) return;
-    this.outbox.copies.drop();
-    location.assign("/documents");
+    if (status === 404) showTrouble("This document has been removed, or is not open to you now.", "warn");
   }
 
   #saved(row, change) {
     this.segments.accept(row);
     if (change.state === "edited") return;
+    if (row.notice) toast(`Segment ${row.position}: ${row.notice}`, "info");
     this.segments.expectChanges();
     this.#consultSoon(false);
   }

@@ -69,7 +69,8 @@ function listenForFiles(form) {
   });
 }
 
-async function remove({ id, name }) {
+async function remove(state) {
+  const { id, name } = state;
   const dialog = byId("removal");
   const losses = await api("GET", `/documents/${id}/losses`);
   if (!losses.may_remove) return toast("Only the one who uploaded it, or a reviewer, can remove it.", "warn");
@@ -86,6 +87,7 @@ async function remove({ id, name }) {
   if (!dialog.returnValue) return;
   toast("Erasing…", "info");
   await api("DELETE", `/api/v1/documents/${id}?keep_learned=${dialog.returnValue === "keep"}`);
+  new LocalCopies(user, state).drop();
   location.reload();
 }
 
@@ -100,7 +102,7 @@ for (const state of documents) {
     row
       .querySelector("th")
       .append(" ", element("span", { class: "badge warn" }, `Open it to save ${counted(unsent, "change")}`));
-  row.querySelector(".download").addEventListener("click", () => download(state.id));
+  row.querySelector(".download").addEventListener("click", () => download(state, unsent));
   row
     .querySelector(".danger")
     ?.addEventListener("click", () => remove(state).catch((error) => toast(error.message, "bad")));

@@ -62,7 +62,7 @@ export class Field {
   }
 
   get isRightToLeft() {
-    return this.element.matches(":dir(rtl)");
+    return getComputedStyle(this.element).direction === "rtl";
   }
 
   /** With a caret, the two ends of a selection, or neither. */

@@ -1,5 +1,7 @@
 // Changes that the server does not have yet, kept in the browser for each user and document.
 
+const WEEK_MS = 7 * 24 * 3600 * 1000;
+
 const ofUser = (user) => `tashih/${encodeURIComponent(user)}/`;
 
 /** The date tells apart the documents of two servers that have used one address. */
@@ -39,10 +41,11 @@ export class LocalCopies {
   }
 }
 
-/** Erases the copies of documents that have been forgotten, or are no longer this user's to see. */
+/** Erases the copies of documents that are gone. They get a week, since a right may be given back. */
 export function keepOnly(user, states) {
   const prefixes = states.map((state) => ofDocument(user, state));
   for (const key of keysUnder(ofUser(user))) {
-    if (!prefixes.some((prefix) => key.startsWith(prefix))) localStorage.removeItem(key);
+    const isOld = JSON.parse(localStorage.getItem(key))?.at < Date.now() - WEEK_MS;
+    if (isOld && !prefixes.some((prefix) => key.startsWith(prefix))) localStorage.removeItem(key);
   }
 }

@@ -1,6 +1,5 @@
 // Starts the editor.
 
-import { toast } from "../api.js";
 import { Bench } from "./bench.js";
 import { download } from "./download.js";
 import { listenToKeys } from "./keys.js";
@@ -11,13 +10,7 @@ const bench = new Bench(JSON.parse(byId("opening").textContent));
 async function downloadAll(button, notes) {
   button.disabled = true;
   await bench.outbox.send();
-  const { empty } = bench.state.counts;
-  if (bench.outbox.size) toast("Some of your changes are not saved, and the file would lack them.", "bad");
-  else {
-    if (empty || bench.state.reading)
-      toast("The segments that are still waiting stay untranslated in this file.", "warn");
-    await download(bench.state.id, notes);
-  }
+  await download(bench.state, bench.outbox.size, notes);
   button.disabled = false;
 }
 

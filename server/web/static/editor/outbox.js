@@ -1,7 +1,7 @@
 // Drafts and confirmations on their way to the server: kept locally at once, sent in order, and retried.
 // Each names the one before it as its base, so the server can tell when somebody else came between.
 
-import { api } from "../api.js";
+import { api, ApiError } from "../api.js";
 
 const DRAFT_PAUSE_MS = 600;
 const LONGEST_WAIT_MS = 8000;
@@ -94,7 +94,7 @@ export class Outbox {
       } catch (error) {
         if (this.#isSettled(change, error)) continue;
         this.trouble = error;
-        if (error.status !== 404) this.#sendIn(Math.min(500 * 2 ** this.#failures++, LONGEST_WAIT_MS));
+        this.#sendIn(Math.min(500 * 2 ** this.#failures++, LONGEST_WAIT_MS));
         return;
       }
       [this.trouble, this.#failures] = [null, 0];
@@ -103,14 +103,17 @@ export class Outbox {
     }
   }
 
-  #put({ position, at, ...change }) {
+  async #put({ position, at, ...change }) {
     const body = { ...change, seconds_ago: Math.min(Math.max(Date.now() - at, 0) / 1000, 30_000_000) };
     // With keepalive it outlives the page, but may not be large.
     const keepalive = document.hidden && JSON.stringify(body).length < 15_000;
-    return api("PUT", `${this.url}/segments/${position}`, body, {
+    const row = await api("PUT", `${this.url}/segments/${position}`, body, {
       keepalive,
       signal: AbortSignal.timeout(PATIENCE_MS),
     });
+    // A gateway's own page may come with a 200.
+    if (row?.position !== position) throw new ApiError(0, "The server cannot be reached.");
+    return row;
   }
 
   /** Whether the server has given an answer that sending again would not change. */
@@ -121,6 +124,12 @@ export class Outbox {
     if (error.detail?.segment) {
       this.held.set(change.position, error.detail.segment);
       this.onConflict(change.position);
+      return true;
+    }
+    const next = this.#changes.find((other) => other.base === change.id);
+    if (next && change.state === "edited") {
+      this.copies.keep(Object.assign(next, { base: change.base, seconds: change.seconds + next.seconds }));
+      this.#remove(change);
       return true;
     }
     const refused = { ...change };

@@ -59,7 +59,6 @@ export class Segments {
         if (!document.hidden) await this.look();
       } catch (error) {
         this.onError(error);
-        if (error.status === 404) return;
       }
     }
   }

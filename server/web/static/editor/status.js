@@ -38,5 +38,8 @@ export function showSaving({ size, held, trouble, isKeptLocally }) {
 }
 
 function troubleText({ status }) {
-  return { 0: "Offline", 401: "Signed out", 403: "Not allowed; reload" }[status] ?? "The server is busy";
+  return (
+    { 0: "Offline", 401: "Signed out", 403: "Not allowed; reload", 404: "Not found" }[status] ??
+    "The server is busy"
+  );
 }

@@ -94,6 +94,10 @@ export class Visit {
     }
   }
 
+  recheck() {
+    this.#showChanges(true);
+  }
+
   followSelection() {
     this.completion.followCaret();
     const sides = {
