@@ -33,8 +33,21 @@ class Ragged(NamedTuple):
         sizes = self.starts[end] - self.starts[first]
         return Ragged(self.values[ranges(self.starts[first], sizes)], starts_of(sizes))
 
+    def only(self, kept: NDArray[np.bool_]) -> "Ragged":
+        return Ragged(self.values[kept], starts_of(kept)[self.starts])
 
-def starts_of(sizes: Sequence[int] | Ints) -> Ints:
+    def distinct(self) -> "Ragged":
+        """Without the values that their row has already had."""
+        kept = np.zeros(len(self.values), bool)
+        keys = self.row_of_value * (self.values.max(initial=0) + 1) + self.values
+        kept[np.unique(keys, return_index=True)[1]] = True
+        return self.only(kept)
+
+    def followed_by(self, other: "Ragged") -> "Ragged":
+        return Ragged(np.append(self.values, other.values), starts_of(np.append(self.sizes, other.sizes)))
+
+
+def starts_of(sizes: Sequence[int] | NDArray[np.integer | np.bool_]) -> Ints:
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.intp)])
 
 

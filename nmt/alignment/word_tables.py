@@ -47,11 +47,12 @@ def estimate(source: Ragged, target: Ragged, model1_rounds: int = 5, model2_roun
 
     table, positions = np.ones(len(keys)), np.ones((_PARTS + 1) * _PARTS)
     by_chance = np.bincount(place, (1 / choices).repeat(choices), len(positions))
-    counts, shares = np.zeros(len(keys)), np.zeros(len(entry))
+    counts: Reals = np.zeros(len(keys))
+    shares = np.zeros(len(entry))
     for done in range(model1_rounds + model2_rounds if len(keys) else 0):
         shares = table[entry] * positions[place] if done > model1_rounds else table[entry]
         shares /= np.add.reduceat(shares, first_cell).repeat(choices)
-        counts = np.bincount(entry, shares)
+        counts = np.bincount(entry, shares).astype(float, copy=False)
         table = counts / np.bincount(sources, counts)[sources]
         if done >= model1_rounds:
             found = np.bincount(place, shares, len(positions))

@@ -22,6 +22,11 @@ def export_output(model: Any, tokens: list[int], path: Path) -> None:
 
 def export_body(model: Any, path: Path) -> None:
     """From one text's tokens to the states that the output layer reads. Quantises `model` in place."""
+    export_reading(model, _Body(model), ["states"], path)
+
+
+def export_reading(model: Any, reading: nn.Module, outputs: list[str], path: Path) -> None:
+    """`reading` takes one text's tokens through `model`, which is quantised in place."""
     table, output = model.get_input_embeddings(), model.get_output_embeddings()
     for parent in list(model.modules()):
         for name, child in parent.named_children():
@@ -33,7 +38,7 @@ def export_body(model: Any, path: Path) -> None:
                 weight = child.weight.data.T if isinstance(child, Conv1D) else child.weight.data
                 setattr(parent, name, _Linear(weight, child.bias.data))
     model.config.use_cache = False
-    write_graph(_Body(model), {"tokens": (torch.full((7,), 3), {0: Dim.DYNAMIC})}, ["states"], path)
+    write_graph(reading, {"tokens": (torch.full((7,), 3), {0: Dim.DYNAMIC})}, outputs, path)
 
 
 class _Body(nn.Module):

@@ -1,0 +1,153 @@
+"""Aligning the sentences of pairs of documents."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from nmt.alignment.catalog import Method
+from nmt.alignment.dictionary import given_entries
+from nmt.alignment.evidence import Evidence
+from nmt.alignment.lattice import Links
+from nmt.alignment.meanings import Likeness, Meaning, Meanings
+from nmt.alignment.ragged import Ints, Reals
+from nmt.alignment.side import Side, Text, borders_of
+from nmt.alignment.vecalign import vecalign
+from nmt.alignment.weighed import Aligning, Weights
+from nmt.alignment.weights import COMBINED, LEXICAL
+from nmt.models.cache import Progress
+
+Encode = Callable[[Sequence[str]], Iterator[Meaning]]
+DocumentPair = tuple[Text, Text]
+
+_SENTENCES_TOGETHER = 20_000
+"""Documents are aligned together, on one dictionary, up to about this many sentences."""
+_AGREED_FROM = 0.97
+
+
+class Link(NamedTuple):
+    source: range
+    target: range
+    confidence: float
+
+    @property
+    def is_pair(self) -> bool:
+        return bool(self.source and self.target)
+
+
+class Alignment(NamedTuple):
+    links: list[Link]
+    related: bool
+    """If not, no link is a pair."""
+
+
+class Aligner:
+    def __init__(
+        self, method: Method, encode: Encode | None = None, dictionary: Sequence[tuple[str, str]] = ()
+    ) -> None:
+        """Every method but the lexical needs `encode`."""
+        self._method, self._encode, self._dictionary = method, encode, dictionary
+
+    def __call__(
+        self, pairs: Sequence[DocumentPair], progress: Progress = lambda stage, done, total: None
+    ) -> list[Alignment]:
+        """No document may be empty."""
+        sizes = [len(source.sentences) + len(target.sentences) for source, target in pairs]
+        total, done = sum(sizes), 0
+
+        def advance(sentences: int) -> None:
+            nonlocal done
+            done += sentences
+            progress("Aligning", done, total)
+
+        advance(0)
+        alignments = []
+        for batch in _batches(sizes):
+            alignments += self._align(pairs[batch], advance)
+        return alignments
+
+    def begin(
+        self,
+        pairs: Sequence[DocumentPair],
+        weights: Weights,
+        advance: Callable[[int], None] = lambda count: None,
+    ) -> Aligning:
+        numbering: dict[str, int] = {}
+        sides = [Side(texts, numbering) for texts in zip(*pairs, strict=True)]
+        likeness = None
+        if self._encode and self._method is not Method.LEXICAL:
+            encode = self._encode
+            likeness = Likeness(
+                *(Meanings(_counted(encode(side.sentences), advance), side) for side in sides)
+            )
+        return Aligning(Evidence(*sides), given_entries(self._dictionary, numbering), likeness, weights)
+
+    def _align(self, pairs: Sequence[DocumentPair], advance: Callable[[int], None]) -> Iterator[Alignment]:
+        aligning = self.begin(pairs, LEXICAL if self._method is Method.LEXICAL else COMBINED, advance)
+        borders = borders_of(*aligning.evidence.sides)
+        # Whatever the method, all the evidence at hand judges whether the documents are related.
+        weighed = found = _by_document(*aligning.result(), borders)
+        if aligning.likeness is None:
+            advance(int(borders[-1].sum()))
+        elif self._method is not Method.COMBINED:
+            found = _by_document(*vecalign(aligning.likeness, borders), borders)
+        if self._method is Method.AGREE:
+            lexical = Aligning(aligning.evidence, aligning.given, None, LEXICAL).result()
+            found = list(map(_agreed, _by_document(*lexical, borders), found, weighed))
+        for links, judged, (sources, targets) in zip(
+            found, weighed, np.diff(borders, axis=0).tolist(), strict=True
+        ):
+            if _are_related(judged, min(sources, targets)):
+                yield Alignment(links, True)
+            else:
+                yield Alignment([] if self._method is Method.AGREE else all_alone(sources, targets), False)
+
+
+def all_alone(sources: int, targets: int) -> list[Link]:
+    return [
+        *(Link(range(at, at + 1), range(0), 1.0) for at in range(sources)),
+        *(Link(range(0), range(at, at + 1), 1.0) for at in range(targets)),
+    ]
+
+
+def _batches(sizes: Sequence[int]) -> Iterator[slice]:
+    """Of about equal size, so that the last has as good a dictionary as the first."""
+    share = sum(sizes) / max(1, math.ceil(sum(sizes) / _SENTENCES_TOGETHER))
+    first = held = 0
+    for end, size in enumerate(sizes, 1):
+        held += size
+        if held >= share or end == len(sizes):
+            yield slice(first, end)
+            first, held = end, 0
+
+
+def _counted(meanings: Iterator[Meaning], advance: Callable[[int], None]) -> Iterator[Meaning]:
+    for meaning in meanings:
+        advance(1)
+        yield meaning
+
+
+def _by_document(links: Links, confidences: Reals, borders: Ints) -> list[list[Link]]:
+    documents = borders.sum(1).searchsorted(links.source.end + links.target.end) - 1
+    ends = np.column_stack([*links.source, *links.target]) - borders[documents].repeat(2, axis=1)
+    found: list[list[Link]] = [[] for _ in borders[1:]]
+    for document, (a, b, c, d), confidence in zip(
+        documents, ends.tolist(), confidences.tolist(), strict=True
+    ):
+        found[document].append(Link(range(a, b), range(c, d), confidence))
+    return found
+
+
+def _agreed(lexical: list[Link], embedding: list[Link], combined: list[Link]) -> list[Link]:
+    """The two methods often stumble at the same place, so their pair must also be sure by all the evidence."""
+    both = {link[:2] for link in lexical} & {link[:2] for link in embedding}
+    return [
+        link for link in combined if link.is_pair and link[:2] in both and link.confidence >= _AGREED_FROM
+    ]
+
+
+def _are_related(links: list[Link], sentences: int) -> bool:
+    """`sentences` counts the shorter document. A long one may have been translated only in part."""
+    linked = sum(link.confidence * min(len(link.source), len(link.target)) for link in links)
+    return linked >= min(0.4 + 0.25 * sentences, 15 + 0.05 * sentences)

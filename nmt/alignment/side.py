@@ -1,0 +1,69 @@
+"""The sentences of one language, as numbers."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from lang.proportion import size_in_letters
+from nmt.alignment.ragged import Ints, Ragged, starts_of
+from nmt.alignment.spelling import Keys, keys_of, tokens_of
+
+ENDINGS = {
+    "stop": ".…।॥。۔։",
+    "question": "?？؟",
+    "cry": "!！",
+    "colon": ":：",
+    "semicolon": ";；؛",
+    "open": "",
+}
+_ENDING_OF = {mark: number for number, marks in enumerate(ENDINGS.values()) for mark in marks}
+_CLOSERS = " \"'”“’»«›)]」"
+_INNER_END = re.compile(r"(?<![ .][A-Z])[.!?;:।۔؟][\"'”’»)]? +[\"'“«(]?[^\W\da-zà-öø-ÿışğа-я]|[。！？].")
+_WORD = re.compile(r"[^\W\d_]{3}|[^\W\d\0-\u08ff]")
+_FRAGMENT_LETTERS = 12
+
+
+class Text(NamedTuple):
+    sentences: Sequence[str]
+    paragraph_starts: frozenset[int] = frozenset()
+    """The indexes of the sentences that are known to begin a paragraph."""
+
+
+class Side:
+    """Several documents, end to end. `numbering` gives a key the same number on both sides."""
+
+    def __init__(self, texts: Sequence[Text], numbering: dict[str, int]) -> None:
+        self.sentences = sentences = list(chain.from_iterable(text.sentences for text in texts))
+        sizes = [len(text.sentences) for text in texts]
+        self.document_starts = starts_of(sizes)
+        self.documents = np.repeat(np.arange(len(texts)), sizes)
+        kinds: dict[str, int] = {}
+        tokens = Ragged.of([[kinds.setdefault(t, len(kinds)) for t in tokens_of(one)] for one in sentences])
+        numbers = [
+            numbering.setdefault(key, len(numbering)) if key else -1 for t in kinds for key in keys_of(t)
+        ]
+        table = np.array(numbers, np.intp).reshape(-1, len(Keys._fields))
+        self.keys = {
+            name: Ragged(column[tokens.values], tokens.starts).only(column[tokens.values] >= 0)
+            for name, column in zip(Keys._fields, table.T, strict=True)
+        }
+        self.tokens = tokens.sizes + 1
+        # Spaces are left out, since tokenised text has more of them.
+        self.lengths = np.array([size_in_letters(one) - one.count(" ") + 1 for one in sentences])
+        self.endings = np.array(
+            [_ENDING_OF.get(one.rstrip(_CLOSERS)[-1:], len(ENDINGS) - 1) for one in sentences]
+        )
+        self.stops = np.array([1 + len(_INNER_END.findall(one)) for one in sentences])
+        self.begins_small = np.array([one[:1].islower() for one in sentences])
+        self.is_fragment = self.lengths <= _FRAGMENT_LETTERS
+        self.is_wordless = np.array([not _WORD.search(one) for one in sentences])
+        self.begins_paragraph = np.array(
+            [index in text.paragraph_starts for text in texts for index in range(len(text.sentences))]
+        )
+
+
+def borders_of(source: Side, target: Side) -> Ints:
+    return np.column_stack([source.document_starts, target.document_starts])

@@ -1,0 +1,78 @@
+"""The sentences of a document in one language, without its formatting."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+from lang.sentences import sentence_spans
+from tmx.documents.bilingual import UNWRITABLE
+from tmx.documents.reading import BILINGUAL_ENDINGS, ENDINGS, MANUSCRIPT_ENDINGS, check_size, open_manuscript
+from tmx.documents.text import decode_text, split_lines
+from tmx.documents.unwrapping import paragraphs_of
+from tmx.errors import InputError
+from tmx.segment import Segment, TagKind
+
+PROSE_ENDINGS = (*(ending for ending in ENDINGS if ending not in BILINGUAL_ENDINGS), ".pdf")
+"""Those that keep a text best come first."""
+
+_MARGINS = ("header-", "footer-")
+_NOT_READ_ALOUD = re.compile(r"^(?:\[\^|\^\[|!\[|<).*|\\$")
+"""Markdown's notes, pictures, HTML and line breaks."""
+_INVISIBLE = re.compile("[\xad\ufeff\u200b]")
+
+
+def read_prose(path: Path, language: str) -> list[list[str]]:
+    """The sentences of each paragraph."""
+    ending = path.suffix.lower()
+    if ending in MANUSCRIPT_ENDINGS:
+        units = (
+            unit for unit in open_manuscript(path, language).units if not unit.place.startswith(_MARGINS)
+        )
+        grouped = groupby(units, lambda unit: unit.place.rpartition(".")[0])
+        paragraphs = [[_tidy("".join(_as_read(unit.source))) for unit in run] for _, run in grouped]
+    else:
+        bare = language.partition("-")[0]
+        texts = map(_tidy, paragraphs_of(_lines(path, bare)))
+        paragraphs = [[text[start:end] for start, end in sentence_spans(text, bare)] for text in texts]
+    worded = ([sentence for sentence in one if any(map(str.isalnum, sentence))] for one in paragraphs)
+    return list(filter(None, worded))
+
+
+def read_lines(path: Path) -> list[str]:
+    """Of plain text, whatever the file's ending. An empty line is kept."""
+    check_size(path)
+    return list(map(_tidy, _text_lines(path)))
+
+
+def _lines(path: Path, language: str) -> list[str]:
+    check_size(path)
+    ending = path.suffix.lower()
+    if ending == ".pdf":
+        from tmx.documents.pdf import pdf_lines  # pypdf is slow to import.
+
+        return pdf_lines(path)
+    if ending in (*PROSE_ENDINGS, f".{language}"):
+        return _text_lines(path)
+    raise InputError(
+        f"{path}: unknown format {path.suffix}; use text (.txt), Word (.docx), Markdown (.md) or PDF"
+    )
+
+
+def _text_lines(path: Path) -> list[str]:
+    return split_lines(decode_text(path.read_bytes(), str(path)))[1]
+
+
+def _as_read(segment: Segment) -> Iterator[str]:
+    """A citation, formula or piece of code stays as it is shown."""
+    for part, after in zip(segment.parts, [*segment.parts[1:], ""], strict=True):
+        if isinstance(part, str):
+            yield part
+        elif part.kind is TagKind.ALONE:
+            shown = _NOT_READ_ALOUD.sub("", part.code)
+            yield shown + " " * (str(after)[:1].isalnum() and (shown != part.code or not shown))
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", UNWRITABLE.sub(" ", _INVISIBLE.sub("", text))).split())
