@@ -80,7 +80,8 @@ class Preset:
 _SMALL = Preset(MARIAN, 3, 2, 192, 512, 4, 2, 8000, dropout=0.0, rate=2e-3, warm_up=300, batch_tokens=1400)
 PRESETS = {
     "small": _SMALL,
-    "small-big": replace(_SMALL, encoder_layers=6, decoder_layers=4, rate=1.5e-3),
+    # At twice this rate its deeper stack, which norms after each layer, hardly learns.
+    "small-big": replace(_SMALL, encoder_layers=6, decoder_layers=4, rate=7e-4),
     "small-lstm": replace(_SMALL, family=LSTM, encoder_layers=2, inner=256, heads=1, rate=4e-3),
     "small-conv": replace(
         _SMALL, family=CONVOLUTIONAL, encoder_layers=4, decoder_layers=4, inner=384, heads=1
