@@ -119,7 +119,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=15, help="for each architecture")
     parser.add_argument("--fusion-minutes", type=float, default=20, help="for each continuation")
     parser.add_argument("--lm", default="google-bert/bert-base-uncased")
-    parser.add_argument("--sentences", type=int, default=500, help="of each test set")
+    parser.add_argument("--sentences", type=int, default=300, help="of each test set")
     options = parser.parse_args()
     # So that a failed download does not come hours later.
     Checkpoint(options.lm, "--lm").fetch()

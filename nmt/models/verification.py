@@ -62,7 +62,7 @@ def compare_with_transformers(checkpoint: Path, translator: Translator) -> Agree
         steps=len(regrets),
         same_best=float((regrets == 0).mean()),
         regret=float(regrets.mean()),
-        worst=(worst.source, *translator.unaided([worst.source]), worst.theirs),
+        worst=(worst.source, translator.unaided([worst.source])[0], worst.theirs),
     )
 
 

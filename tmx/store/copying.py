@@ -71,7 +71,8 @@ def copy_rows(source: Store, target: Store, progress: Progress) -> None:
             rows = select(one).order_by(*one.primary_key).execution_options(yield_per=_rows_at_once(one))
             for part in reading.execute(rows).mappings().partitions():
                 writing.execute(insert(one), part)
-            if (key := one.autoincrement_column) is not None and (last := _last_id(reading, key)):
+            key = one.autoincrement_column
+            if key is not None and (last := _last_id(reading, key)):
                 _go_on_after(writing, key, last)
 
 

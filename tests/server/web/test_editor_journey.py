@@ -1,9 +1,11 @@
-"""From a file to its translation, in Chromium. The post-edits are simulated."""
+"""From a file to its translation and a retrained model, in Chromium. The post-edits are simulated."""
 
 import re
+from uuid import uuid4
 
 from playwright.sync_api import expect
 
+from tests import dashboard_steps as admin
 from tests.documents import xliff
 from tests.editing import (
     download,
@@ -16,6 +18,7 @@ from tests.editing import (
     upload,
     wait_until_filled,
 )
+from tests.tuning_helpers import simulated_post_edits
 from tmx.documents.document import Status
 from tmx.documents.reading import open_document
 
@@ -68,8 +71,22 @@ def complete_and_look_up(page):
     expect(segment(page, 1).locator(".term")).to_have_text("questionnaire")
 
 
-def test_a_file_is_filled_post_edited_and_downloaded(start, open_page, assert_accessible, tmp_path):
-    page = open_page(start())
+def retrain_and_roll_back(page, server):
+    def serving():
+        return server.post("translate", segments=[{"text": "Peter needs the elevator."}])[1]["model"]
+
+    edits = [{"id": str(uuid4()), "source": one, "target": other} for one, other in simulated_post_edits(110)]
+    assert server.post("post-edits", edits=edits)[0] == 200
+    admin.start_retraining(page)
+    assert "Version 1 is now in service" in admin.wait_for_the_job(page)
+    assert serving() == "google-t5/t5-small+v1"
+    assert admin.example_changes(page, 1)
+    assert admin.roll_back(page) == "The base model"
+    assert serving() == "google-t5/t5-small"
+
+
+def test_a_file_is_post_edited_downloaded_and_learned_from(start, open_page, assert_accessible, tmp_path):
+    page = open_page(server := start())
     (tmp_path / "çalışma.xlf").write_text(PAPER, encoding="utf-8")
     upload(page, tmp_path / "çalışma.xlf")
     wait_until_filled(page)
@@ -82,6 +99,9 @@ def test_a_file_is_filled_post_edited_and_downloaded(start, open_page, assert_ac
     assert (saved.name, str(units[0].target)) == ("çalışma.de.xlf", CORRECTED)
     assert "<g0>Erhebungsbogen</g0>" in str(units[2].target)
     assert [unit.status for unit in units] == [Status.CONFIRMED] * 2 + [Status.DRAFT] * 3
+
+    assert 0 < float(admin.ter_on_the_dashboard(page)) < 50
+    retrain_and_roll_back(page, server)
 
     page.get_by_role("link", name="Documents").click()
     expect(page.get_by_role("row", name="çalışma.xlf")).to_contain_text("2 of 5")
