@@ -124,9 +124,9 @@ def find_and_scroll(page):
     expect(field(page, 1200)).to_have_css("direction", "rtl")
     page.locator(".sheet").evaluate("sheet => sheet.scrollTo(0, 0)")
     expect(target(page, 2)).to_have_text(MARKUP)
-    page.keyboard.type(".")
     as_arabic = "text => (text.lang = 'ar') && getComputedStyle(text).direction"
     assert target(page, 2).evaluate(as_arabic) == "rtl"
+    page.keyboard.type(".")
     assert page.locator(".segment").count() < 60
     wait_until_saved(page)
     page.get_by_label("State").select_option("Edited")
