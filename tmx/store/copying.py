@@ -69,8 +69,8 @@ def copy_rows(source: Store, target: Store, progress: Progress) -> None:
         for done, one in enumerate(tables):
             progress("Copying the database", done, len(tables))
             rows = select(one).order_by(*one.primary_key).execution_options(yield_per=_rows_at_once(one))
-            for part in reading.execute(rows).mappings().partitions():
-                writing.execute(insert(one), part)
+            for part in reading.execute(rows).partitions():
+                writing.execute(insert(one), [row._asdict() for row in part])
             key = one.autoincrement_column
             if key is not None and (last := _last_id(reading, key)):
                 _go_on_after(writing, key, last)

@@ -164,7 +164,7 @@ def _changed_since(connection: Connection, memory_id: int, since: int) -> Iterat
     if forgotten := connection.scalars(buried).all():
         yield from forgotten
         # What a forgotten entry had replaced counts again.
-        own = exists().where(entries.c.memory_id == memory_id, in_block(tally_blocks.c.block))
+        own = exists().where(entries.c.memory_id == memory_id, _of_block(tally_blocks.c.block))
         yield from connection.scalars(select(tally_blocks.c.block).where(tally_blocks.c.replaced > 0, own))
 
 
