@@ -49,8 +49,8 @@ def report(name: str, truths: Sequence[Known], alignments: Sequence[Alignment]) 
         for one in found
     ]
     print(
-        f"{name}: precision %.3f, recall %.3f, F1 %.3f;" % strict_scores(truths, found),
-        "pairs that are not doubtful: precision %.3f, recall %.3f;" % strict_scores(truths, sure)[:2],
+        "{}: precision {:.3f}, recall {:.3f}, F1 {:.3f};".format(name, *strict_scores(truths, found)),
+        "pairs that are not doubtful: precision {:.3f}, recall {:.3f};".format(*strict_scores(truths, sure)),
         f"{sum(not one.related for one in alignments)} of {len(truths)} taken for unrelated",
         flush=True,
     )
@@ -118,8 +118,8 @@ def growth(data: Path) -> None:
     for method in Method.LEXICAL, Method.EMBEDDING, Method.COMBINED:
         times, peaks = ([measure(one, method) for one in (tenth, whole)] for measure in (seconds, peak_bytes))
         print(
-            f"{method}: {letters[1] / letters[0]:.1f} times the letters take {times[1] / times[0]:.1f} times the "
-            f"time and {peaks[1] / peaks[0]:.1f} times the memory ({peaks[1] / 1e6:.0f} MB)",
+            f"{method}: {letters[1] / letters[0]:.1f} times the letters take {times[1] / times[0]:.1f} "
+            f"times the time and {peaks[1] / peaks[0]:.1f} times the memory ({peaks[1] / 1e6:.0f} MB)",
             flush=True,
         )
 

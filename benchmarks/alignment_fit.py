@@ -152,7 +152,7 @@ def main() -> None:
     written = "".join(
         f"\n{name} = {json.dumps(table, indent=4)[:-2]},\n}}\n" for name, table in tables.items()
     )
-    heading = '"""What each feature of a link counts for. `python -m benchmarks.alignment_fit` writes this file."""\n'
+    heading = '"""What each feature of a link counts for. Written by benchmarks/alignment_fit.py."""\n'
     Path(nmt.alignment.weights.__file__).write_text(heading + written)
 
 

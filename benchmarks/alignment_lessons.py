@@ -56,7 +56,7 @@ def whole_translations(data: Path, draw: random.Random) -> Iterator[Known]:
 
 
 def with_short_sentences(data: Path, rows: list[Row], draw: random.Random) -> Iterator[Known]:
-    """Narrative has many, and a translator often joins one to its neighbour. Elsewhere they are mostly debris."""
+    """Narrative has many, often joined to a neighbour. In the other lessons they are mostly debris."""
     (everyday,) = documents(data, "train/tr-en.tatoeba")
     short = [row for row in everyday if min(len(side[0]) for side in row) <= draw.choice([11, 11, 13, 20])]
     mixed: list[Row] = []

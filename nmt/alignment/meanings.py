@@ -75,9 +75,8 @@ class Likeness:
         yield "cosine a sentence", cosines * sentences
         yield "nearness a sentence", -np.log(1.05 - cosines) * sentences
         yield "cosine by chance", self.cosines_by_chance(links) * sentences
-        tokens = (
-            sum(spans.total(side.token_starts) for spans, side in zip(links, self.sides, strict=True)) / 20
-        )
+        own, other = (side.token_starts for side in self.sides)
+        tokens = (links.source.total(own) + links.target.total(other)) / 20
         yield "cosine a token", cosines * tokens
         yield "encoder's tokens", tokens
         windows = [spans.window for spans in links]

@@ -62,7 +62,7 @@ class Aligner:
             progress("Aligning", done, total)
 
         advance(0)
-        alignments = []
+        alignments: list[Alignment] = []
         for batch in _batches(sizes):
             alignments += self._align(pairs[batch], advance)
         return alignments
@@ -140,7 +140,7 @@ def _by_document(links: Links, confidences: Reals, borders: Ints) -> list[list[L
 
 
 def _agreed(lexical: list[Link], embedding: list[Link], combined: list[Link]) -> list[Link]:
-    """The two methods often stumble at the same place, so their pair must also be sure by all the evidence."""
+    """The two methods often stumble at the same place, so all the evidence must be sure of it too."""
     both = {link[:2] for link in lexical} & {link[:2] for link in embedding}
     return [
         link for link in combined if link.is_pair and link[:2] in both and link.confidence >= _AGREED_FROM

@@ -11,8 +11,9 @@ from lang.proportion import size_in_letters
 from nmt.alignment.ragged import Ints, Ragged, starts_of
 from nmt.alignment.spelling import Keys, keys_of, tokens_of
 
+# A bar is often typed for the danda.
 ENDINGS = {
-    "stop": ".…।॥。۔։",
+    "stop": ".…।|॥。۔։",
     "question": "?？؟",
     "cry": "!！",
     "colon": ":：",
@@ -21,7 +22,7 @@ ENDINGS = {
 }
 _ENDING_OF = {mark: number for number, marks in enumerate(ENDINGS.values()) for mark in marks}
 _CLOSERS = " \"'”“’»«›)]」"
-_INNER_END = re.compile(r"(?<![ .][A-Z])[.!?;:।۔؟][\"'”’»)]? +[\"'“«(]?[^\W\da-zà-öø-ÿışğа-я]|[。！？].")
+_INNER_END = re.compile(r"(?<![ .][A-Z])[.!?;:।|۔؟][\"'”’»)]? +[\"'“«(]?[^\W\da-zà-öø-ÿışğа-я]|[。！？].")
 _WORD = re.compile(r"[^\W\d_]{3}|[^\W\d\0-\u08ff]")
 _FRAGMENT_LETTERS = 12
 
@@ -56,6 +57,9 @@ class Side:
         self.endings = np.array(
             [_ENDING_OF.get(one.rstrip(_CLOSERS)[-1:], len(ENDINGS) - 1) for one in sentences]
         )
+        # In a document that has few full stops, the lack of one says nothing.
+        is_open = self.endings == len(ENDINGS) - 1
+        self.endings[is_open & (2 * np.bincount(self.documents, is_open) > sizes)[self.documents]] = 0
         self.stops = np.array([1 + len(_INNER_END.findall(one)) for one in sentences])
         self.begins_small = np.array([one[:1].islower() for one in sentences])
         self.is_fragment = self.lengths <= _FRAGMENT_LETTERS

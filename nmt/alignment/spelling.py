@@ -9,7 +9,7 @@ from lang.folding import fold_case
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0970-\u0e4e\u200c\u200d"
-_TOKEN = re.compile(rf"(?:[^\W\d_{_UNSPACED}]+|[{_MARKS}]+)+|\d+|[^\s.।。'’‘`_-]")
+_TOKEN = re.compile(rf"(?:[^\W\d_{_UNSPACED}]+|[{_MARKS}]+)+|\d+|[^\s.।|。'’‘`_-]")
 _SAME_MARK = str.maketrans("„“”«»‹›「」–—[]،؛؟、", '"""""""""--(),;?,')
 _STEM_LETTERS = 5
 # Consonants that spellings and scripts confuse. Vowels, h and y are left out.

@@ -24,7 +24,8 @@ def costs(likeness: Likeness, links: Links) -> Reals:
 
 def vecalign(likeness: Likeness, borders: Ints) -> tuple[Links, Reals]:
     """The cheapest links, and a confidence for each."""
-    path = rough_path(*(unit(side.wholes) for side in likeness.sides), borders)
+    source, target = (unit(side.wholes) for side in likeness.sides)
+    path = rough_path(source, target, borders)
     lattice = Lattice(Corridor.around(path, _RADIUS, borders), borders, SHAPES)
     scores = lattice.scored(lambda links: -costs(likeness, links), alone=-_COST_OF_ALONE)
     best = lattice.best_path(scores)

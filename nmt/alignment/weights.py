@@ -1,4 +1,4 @@
-"""What each feature of a link counts for. `python -m benchmarks.alignment_fit` writes this file."""
+"""What each feature of a link counts for. Written by benchmarks/alignment_fit.py."""
 
 LEXICAL = {
     "1-1": 0.324,

@@ -8,6 +8,7 @@ from server.cli.report_text import counted, one_line
 from server.usecases.align import DOUBTFUL_BELOW, Aligned, sentence_pairs
 from tmx.exchange.languages import Languages
 
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = """
 :root { color-scheme: light dark }
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 80em; margin: 2em auto; padding: 0 1em }
@@ -41,7 +42,7 @@ def page(aligned: Sequence[Aligned], languages: Languages) -> Iterator[str]:
     yield (
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
         f"<title>Alignment</title><style>{_STYLE}</style></head>\n<body><main><h1>Alignment</h1>\n"
         f"<p>{pairs} in {counted(len(aligned), 'document')}.</p>\n<h2>Doubtful links</h2>\n"
         f"<p>{counted(len(doubtful), 'link')} with a confidence below {DOUBTFUL_BELOW}.</p>\n"
@@ -53,7 +54,8 @@ def page(aligned: Sequence[Aligned], languages: Languages) -> Iterator[str]:
             lead = (
                 f'<a href="#link-{number}-{place}">{confidence:.2f}</a><small>{_text(document.name)}</small>'
             )
-            yield f'<tr class="doubtful"><td>{lead}</td>{_cells(document, document.links[place], languages)}</tr>\n'
+            cells = _cells(document, document.links[place], languages)
+            yield f'<tr class="doubtful"><td>{lead}</td>{cells}</tr>\n'
         yield "</table>\n"
     for number, document in enumerate(aligned):
         yield f"<h2>{_text(document.name)}</h2>\n"

@@ -26,7 +26,7 @@ def documents_in(path: Path) -> list[Path]:
 def couples(
     source: Path, target: Path, tags: Sequence[str], pass_over: Callable[[str], object]
 ) -> list[Couple]:
-    """`tags` are the two languages, whose codes may stand before or after a name: `tez_tr.docx`, `en-tez.pdf`."""
+    """The languages' `tags` may stand before or after a name: `tez_tr.docx`, `en-tez.pdf`."""
     if not source.is_dir():
         return [Couple(source.name, source, target)]
     one_folder = source.samefile(target)

@@ -20,6 +20,7 @@ PROSE_ENDINGS = (*(ending for ending in ENDINGS if ending not in BILINGUAL_ENDIN
 _MARGINS = ("header-", "footer-")
 _NOT_READ_ALOUD = re.compile(r"^(?:\[\^|\^\[|!\[|<).*|\\$")
 """Markdown's notes, pictures, HTML and line breaks."""
+_BAR_FOR_DANDA = re.compile(r"(?<=[\u0900-\u0b7f])\||(?<=[\u0900-\u0b7f] )\|")
 _INVISIBLE = re.compile("[\xad\ufeff\u200b]")
 
 
@@ -35,7 +36,7 @@ def read_prose(path: Path, language: str) -> list[list[str]]:
     else:
         bare = language.partition("-")[0]
         texts = map(_tidy, paragraphs_of(_lines(path, bare)))
-        paragraphs = [[text[start:end] for start, end in sentence_spans(text, bare)] for text in texts]
+        paragraphs = [_sentences(text, bare) for text in texts]
     worded = ([sentence for sentence in one if any(map(str.isalnum, sentence))] for one in paragraphs)
     return list(filter(None, worded))
 
@@ -44,6 +45,10 @@ def read_lines(path: Path) -> list[str]:
     """Of plain text, whatever the file's ending. An empty line is kept."""
     check_size(path)
     return list(map(_tidy, _text_lines(path)))
+
+
+def _sentences(text: str, language: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(_BAR_FOR_DANDA.sub("।", text), language)]
 
 
 def _lines(path: Path, language: str) -> list[str]:

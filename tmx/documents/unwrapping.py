@@ -8,7 +8,7 @@ from itertools import pairwise
 from lang.folding import fold_case
 from lang.proportion import size_in_letters
 
-_ENDED = re.compile(r"[.!?…:।॥۔؟。！？][\"'”’»)\]]*$")
+_ENDED = re.compile(r"[.!?…:।|॥۔؟。！？][\"'”’»)\]]*$")
 _BULLET = re.compile(r"[•◦▪●■‣·*\uf0a7\uf0b7]\s*|[-–]\s+")
 _NUMBERED = re.compile(r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z])[.)]\s")
 _WORD = re.compile(r"\w+(?:-\w+)*")

@@ -27,6 +27,10 @@ def test_text_gives_the_same_sentences_however_it_is_wrapped(read, width, line_e
     assert read("tez.TXT", text.replace("\n", line_end), "tr") == paragraphs
 
 
+def test_a_bar_may_stand_for_the_danda(read):
+    assert read("pa.txt", "ਉਹ ਘਰ ਗਿਆ| ਮੀਂਹ ਪੈ ਰਿਹਾ ਸੀ |", "pa") == [["ਉਹ ਘਰ ਗਿਆ|", "ਮੀਂਹ ਪੈ ਰਿਹਾ ਸੀ |"]]
+
+
 def test_lines_that_are_sentences_or_headings_stay_apart():
     for lines in (
         ["Abstract", *ENGLISH],
@@ -69,7 +73,8 @@ def test_word_keeps_citations_and_loses_its_header(read):
 
 
 def test_markdown_loses_its_marks(read):
-    text = "# Results\n\nThe *mean*\nage was [63](a.html).[^1] Run `fit`\\\nagain.\n\n```\ncode\n```\n\n[^1]: A note.\n"
+    text = "# Results\n\nThe *mean*\nage was [63](a.html).[^1] Run `fit`\\\nagain.\n\n"
+    text += "```\ncode\n```\n\n[^1]: A note.\n"
     assert read("paper.md", text) == [["Results"], ["The mean age was 63.", "Run `fit` again."], ["A note."]]
 
 
