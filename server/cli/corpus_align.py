@@ -4,11 +4,13 @@ import io
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 
 import click
 
 from nmt.alignment.catalog import ENCODER, Method
+from nmt.models.cache import Progress
 from server.cli.corpus_align_page import page
 from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option, languages_option, progress_bar
 from server.cli.report_text import counted, one_line
@@ -33,6 +35,7 @@ from tmx.segment import Segment
 from tmx.store.memories import resolve_memory
 
 _FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
+_LONG = 1000
 
 
 @click.command()
@@ -97,8 +100,7 @@ def align(
         stream = opened.enter_context(destination(output, as_json or learn, ending))
         view = opened.enter_context(replacing(html)) if html else None
         with progress_bar() as progress:
-            # Into a log go only warnings and the outcome, so that a failure is one line.
-            shown = progress if sys.stderr.isatty() else lambda stage, done, total: None
+            shown = progress if sys.stderr.isatty() else partial(_logged, progress)
             aligned = align_documents(source, target, languages, manner, settings.cache, shown, warn)
         if names_languages:
             check_direction(aligned, languages.pair)
@@ -124,6 +126,12 @@ def align(
     click.echo(_summary(aligned, languages, min_confidence), err=not output or output == STANDARD_STREAM)
     if stored:
         click.echo(_as_sentence(stored), err=output == STANDARD_STREAM)
+
+
+def _logged(progress: Progress, stage: str, done: int, total: int) -> None:
+    """Into a log go only the long stages, so that bad input is one line."""
+    if total >= _LONG or stage not in ("Reading", "Aligning"):
+        progress(stage, done, total)
 
 
 def _check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
