@@ -19,14 +19,19 @@ from nmt.alignment.lattice import other_moves
 from nmt.alignment.methods import Aligner
 from nmt.alignment.side import Text
 from nmt.alignment.weighed import Aligning
-from nmt.alignment.weights import COMBINED, LEXICAL
+from nmt.alignment.weights import COMBINED, COMBINED_LONG, LEXICAL
 
 _MOVES = ["alone", "leaning alone", "gap", "in a gap"]
 _WRONG = -12.0
 """Added to a wrong move's score. It is finite, since the right one may lie outside the corridor."""
-_SHRINKING, _STEPS = 2.0, 25
+_SHRINKING, _STEPS, _RESTARTS = 2.0, 15, 3
 _EXPECTED = {"alone": -2.0, "gap": -7.0, "leaning": 1.0, "leaning alone": 1.0}
 """What the weights are drawn towards, where that is not 0. A gap should pay only if it is long."""
+_HELD_IF_LONG = {
+    "leaning alone": 1.0,
+    "fragments": 0.0,
+    **{f"{kind} sought": 0.0 for kind in ("mark", "spelling", "sound", "long_sound", "dictionary")},
+}
 _SET_BY_HAND = {"spans paragraphs": -1.0}
 """None of the texts marks its paragraphs."""
 
@@ -98,23 +103,24 @@ class Lesson:
         return self.count * (total - right_total), self.count * np.array(parts)
 
 
-def fit(course: list[Lesson], start: dict[str, float], steps: int) -> dict[str, float]:
+def fit(course: list[Lesson], start: dict[str, float], held: dict[str, float]) -> dict[str, float]:
     """By BFGS. The first guess at the curvature is the scatter of the gradient's parts."""
 
     def measured(weights: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
         losses, parts = zip(*(lesson.loss(weights) for lesson in course), strict=True)
         parts = np.concatenate(parts)
         away = weights - expected
-        return sum(losses) + _SHRINKING / 2 * away @ away, parts.sum(0) + _SHRINKING * away, parts
+        return sum(losses) + pull * away @ away / 2, parts.sum(0) + pull * away, parts
 
-    expected = np.array([_EXPECTED.get(name, 0.0) for name in course[0].names])
+    expected = np.array([(_EXPECTED | held).get(name, 0.0) for name in course[0].names])
+    pull = np.array([1000.0 if name in held else _SHRINKING for name in course[0].names])
     weights = np.array([start.get(name, 0.0) for name in course[0].names])
     loss, slope, parts = measured(weights)
     identity = np.eye(len(weights))
     size, loss_at_guess = 1.0, np.inf
-    for _ in range(steps):
+    for _ in range(_STEPS):
         if loss < 0.7 * loss_at_guess:
-            inverse, loss_at_guess = np.linalg.inv(parts.T @ parts / 2 + 2 * _SHRINKING * identity), loss
+            inverse, loss_at_guess = np.linalg.inv(parts.T @ parts / 2 + 2 * np.diag(pull)), loss
         step = -size * inverse @ slope
         if size == 1 and -step @ slope < 0.3:
             break
@@ -131,23 +137,30 @@ def fit(course: list[Lesson], start: dict[str, float], steps: int) -> dict[str, 
     return dict(zip(course[0].names, weights.round(3).tolist(), strict=True))
 
 
-def fitted(data: Path, aligner: Aligner, weights: dict[str, float], with_encoder: bool) -> dict[str, float]:
+def fitted(
+    data: Path, aligner: Aligner, weights: dict[str, float], with_encoder: bool, with_long: bool = False
+) -> dict[str, float]:
     """The present weights make the first passes, so after a great change it pays to fit again."""
-    course = []
-    for number, (truths, count) in enumerate(lessons(data, with_encoder)):
+    course, held = [], _HELD_IF_LONG if with_long else {}
+    for number, (truths, count) in enumerate(lessons(data, with_encoder, with_long)):
         aligning = aligner.begin([(Text(truth.source), Text(truth.target)) for truth in truths], weights)
         if number % 4 == 1:
             course.append(Lesson(aligning, truths, count / 2))
         aligning.learn()
         course.append(Lesson(aligning, truths, count))
-    return fit(course, weights, _STEPS) | _SET_BY_HAND
+    # From a poor start the search can stall, and a new guess at the curvature frees it.
+    for _ in range(_RESTARTS):
+        weights = fit(course, weights | held, held)
+    return weights | _SET_BY_HAND
 
 
 def main() -> None:
     data = arguments(__doc__).parse_args().data
+    combined = Aligner(Method.COMBINED, remembering_encoder())
     tables = {
         "LEXICAL": fitted(data, Aligner(Method.LEXICAL), LEXICAL, False),
-        "COMBINED": fitted(data, Aligner(Method.COMBINED, remembering_encoder()), COMBINED, True),
+        "COMBINED": fitted(data, combined, COMBINED, True),
+        "COMBINED_LONG": fitted(data, combined, COMBINED_LONG, True, with_long=True),
     }
     written = "".join(
         f"\n{name} = {json.dumps(table, indent=4)[:-2]},\n}}\n" for name, table in tables.items()

@@ -73,25 +73,28 @@ def with_short_sentences(data: Path, rows: list[Row], draw: random.Random) -> It
     yield from (known(damaged(part, draw, 0.01, 0)) for part in pieces(mixed, draw, 30, 90))
 
 
+def rows_of(truth: Known) -> list[Row]:
+    return [([truth.source[i] for i in own], [truth.target[j] for j in other]) for own, other in truth.links]
+
+
 def unrelated(source: list[str], target: list[str]) -> Known:
     return known([*(([one], []) for one in source), *(([], [one]) for one in target)])
 
 
-def lessons(data: Path, with_encoder: bool) -> Iterator[tuple[list[Known], float]]:
+def lessons(data: Path, with_encoder: bool, with_long: bool) -> Iterator[tuple[list[Known], float]]:
     """Documents that are aligned together, and how much they count."""
     draw = random.Random(0)
     (article,) = text_berg(data, "dev")
     yield [article], 2
-    rows = [
-        ([article.source[i] for i in own], [article.target[j] for j in other]) for own, other in article.links
-    ]
-    yield from (([known(part)], 2) for part in pieces(rows, draw, 30, 90))
+    yield from (([known(part)], 2) for part in pieces(rows_of(article), draw, 30, 90))
     (news,) = documents(data, "testsets/tr-en.newstest2016")
     alone = [roughened(part, draw) for part in pieces(news[:400], draw, 4, 30)]
     abstracts = [doc for doc in documents(data, "streams/tr-en.cardiology-abstracts") if len(doc) > 4][:30]
     folder = [roughened(abstract, draw) for abstract in abstracts]
     yield folder[:20], 1
     yield from (([one], 1) for one in alone + folder[20:])
+    if with_long:
+        yield [known(row for one in alone + folder for row in rows_of(one))], 1
     strangers = [*zip(alone[:6], alone[-6:], strict=True), *zip(folder[:6], folder[6:12], strict=True)]
     if not with_encoder:
         (punjabi,) = documents(data, "testsets/flores200-devtest", "en", "pa")

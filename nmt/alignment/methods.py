@@ -15,7 +15,7 @@ from nmt.alignment.ragged import Ints, Reals
 from nmt.alignment.side import Side, Text, borders_of
 from nmt.alignment.vecalign import vecalign
 from nmt.alignment.weighed import Aligning, Weights
-from nmt.alignment.weights import COMBINED, LEXICAL
+from nmt.alignment.weights import COMBINED, COMBINED_LONG, LEXICAL
 from nmt.models.cache import Progress
 
 Encode = Callable[[Sequence[str]], Iterator[Meaning]]
@@ -23,6 +23,9 @@ DocumentPair = tuple[Text, Text]
 
 _SENTENCES_TOGETHER = 20_000
 """Documents are aligned together, on one dictionary, up to about this many sentences."""
+_LONG = 600
+"""The usual weights were fitted on no text of more sentences. They trust a word that has a look-alike in the
+other document, which in a long one nearly every word has."""
 _AGREED_FROM = 0.97
 
 
@@ -83,8 +86,15 @@ class Aligner:
             )
         return Aligning(Evidence(*sides), given_entries(self._dictionary, numbering), likeness, weights)
 
+    def _weights(self, pairs: Sequence[DocumentPair]) -> Weights:
+        if self._method is Method.LEXICAL:
+            return LEXICAL
+        return (
+            COMBINED_LONG if any(len(text.sentences) > _LONG for pair in pairs for text in pair) else COMBINED
+        )
+
     def _align(self, pairs: Sequence[DocumentPair], advance: Callable[[int], None]) -> Iterator[Alignment]:
-        aligning = self.begin(pairs, LEXICAL if self._method is Method.LEXICAL else COMBINED, advance)
+        aligning = self.begin(pairs, self._weights(pairs), advance)
         borders = borders_of(*aligning.evidence.sides)
         # Whatever the method, all the evidence at hand judges whether the documents are related.
         weighed = found = _by_document(*aligning.result(), borders)
