@@ -118,6 +118,11 @@ class Evidence:
                     found += (of_source(*links) + of_target(*links[::-1])).sum()
         return found / roots
 
+    def shared(self, links: Links, dictionary: Sequence[KeyCoverage]) -> Reals:
+        """How much the two sides have in common that chance seldom brings about."""
+        each = dictionary, self._copies["number"], self._copies["long_sound"]
+        return np.sum([of_source(*links) + of_target(*links[::-1]) for of_source, of_target in each], 0)
+
     def _roots(self, links: Links) -> Reals:
         return links.source.total(self._root_tokens[0]) + links.target.total(self._root_tokens[1])
 

@@ -9,7 +9,7 @@ import numpy as np
 from nmt.alignment.catalog import Method
 from nmt.alignment.dictionary import given_entries
 from nmt.alignment.evidence import Evidence
-from nmt.alignment.lattice import Links
+from nmt.alignment.lattice import Links, Spans
 from nmt.alignment.meanings import Likeness, Meaning, Meanings
 from nmt.alignment.ragged import Ints, Reals
 from nmt.alignment.side import Side, Text, borders_of
@@ -26,6 +26,8 @@ _SENTENCES_TOGETHER = 20_000
 _LONG = 600
 """The usual weights were fitted on no text of more sentences. They trust a word that has a look-alike in the
 other document, which in a long one nearly every word has."""
+_SHORT, _BY_LENGTHS_ALONE = 8, 0.7
+"""So few sentences may have fitting lengths by chance."""
 _AGREED_FROM = 0.97
 
 
@@ -43,6 +45,8 @@ class Alignment(NamedTuple):
     links: list[Link]
     related: bool
     """If not, no link is a pair."""
+    vouched: bool = True
+    """If not, they are short and share too few words to tell, and every link is doubtful."""
 
 
 class Aligner:
@@ -105,13 +109,24 @@ class Aligner:
         if self._method is Method.AGREE:
             lexical = Aligning(aligning.evidence, aligning.given, None, LEXICAL).result()
             found = list(map(_agreed, _by_document(*lexical, borders), found, weighed))
-        for links, judged, (sources, targets) in zip(
-            found, weighed, np.diff(borders, axis=0).tolist(), strict=True
-        ):
-            if _are_related(judged, min(sources, targets)):
+        for links, judged, start, end in zip(found, weighed, borders[:-1], borders[1:], strict=True):
+            sources, targets = (end - start).tolist()
+            related, vouched = _are_related(judged, min(sources, targets)), True
+            if related and min(sources, targets) <= _SHORT:
+                vouched = aligning.vouches_for(_pairs_among(judged, start))
+            if not related or (not vouched and aligning.likeness):
+                yield Alignment([] if self._method is Method.AGREE else all_alone(sources, targets), False)
+            elif vouched:
                 yield Alignment(links, True)
             else:
-                yield Alignment([] if self._method is Method.AGREE else all_alone(sources, targets), False)
+                doubted = [link._replace(confidence=link.confidence * _BY_LENGTHS_ALONE) for link in links]
+                yield Alignment(doubted, True, vouched=False)
+
+
+def _pairs_among(links: list[Link], start: Ints) -> Links:
+    ends = [(own.start, own.stop, other.start, other.stop) for own, other, _ in links if own and other]
+    a, b, c, d = (np.array(ends) + start.repeat(2)).T
+    return Links(Spans(a, b), Spans(c, d))
 
 
 def all_alone(sources: int, targets: int) -> list[Link]:

@@ -20,6 +20,7 @@ _TAUGHT_FROM, _ANCHORED_FROM = 0.6, 0.8
 _ROOM_FOR_DOUBT = 8
 """The corridor is laid anew if a path between two anchors could stray further from it than this."""
 _MOST_WIDENINGS, _BETWEEN_ANCHORS = 4, 3
+_LEAST_COSINE, _LEAST_SHARED = 0.65, 0.7
 _HASHED_WIDTH = 512
 
 
@@ -61,6 +62,12 @@ class Aligning:
         self.habits = self.evidence.habits(sure, self.lattice.counts(chances), self._dictionary)
         # The encoder's rough path is sure enough.
         return not self.likeness and self._widen(_anchors(sure.at(chances[points, moves] > _ANCHORED_FROM)))
+
+    def vouches_for(self, links: Links) -> bool:
+        """Whether more than their lengths speaks for these pairs."""
+        if self.likeness:
+            return bool(self.likeness.cosines(links).mean() >= _LEAST_COSINE)
+        return bool(self.evidence.shared(links, self._dictionary).mean() >= _LEAST_SHARED)
 
     def lasting_features(self, links: Links) -> Features:
         yield from self.evidence.lasting_features(links)

@@ -21,7 +21,6 @@ from server.usecases.align import (
     Aligned,
     Manner,
     align_documents,
-    check_direction,
     detected_languages,
     sentence_pairs,
 )
@@ -81,12 +80,14 @@ def align(
     """
     if source.is_dir() != target.is_dir():
         raise InputError(f"{source} and {target} must be two files or two folders")
+    if html == STANDARD_STREAM:
+        raise InputError("--html needs the name of a file")
     _check_outputs([output, html], [source, target, dictionary])
     ending = ".tsv" if output in (None, STANDARD_STREAM) else written_ending(output)
     learn = learn or memory is not None
     names_languages = learn or ending == ".tmx"
     languages = languages or detected_languages(source, target, presplit, must_be_sure=names_languages)
-    manner = Manner(Method(method) if method else None, presplit, dictionary, encoder)
+    manner = Manner(Method(method) if method else None, presplit, dictionary, encoder, names_languages)
     settings, stored, warnings = Settings.from_environment(), None, []
 
     def warn(warning: str) -> None:
@@ -97,13 +98,11 @@ def align(
     with ExitStack() as opened:
         workspace = opened.enter_context(closing(Workspace(settings)))
         into = resolve_memory(workspace.store, languages.pair, memory) if learn else None
-        stream = opened.enter_context(destination(output, as_json or learn, ending))
+        stream = opened.enter_context(destination(output, as_json or (learn and output is None), ending))
         view = opened.enter_context(replacing(html)) if html else None
         with progress_bar() as progress:
             shown = progress if sys.stderr.isatty() else partial(_logged, progress)
             aligned = align_documents(source, target, languages, manner, settings.cache, shown, warn)
-        if names_languages:
-            check_direction(aligned, languages.pair)
         table = io.BytesIO()
         write_rows(
             table, ending, languages, ["confidence", "doc"], lambda: _rows(aligned, min_confidence or 0)

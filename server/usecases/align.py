@@ -9,6 +9,7 @@ from lang.codes import Pair, english_name, language_key
 from lang.identification import in_wrong_language
 from nmt.alignment.catalog import ENCODER, Method, encoder_knows
 from nmt.alignment.methods import Aligner, Alignment, Encode, Link
+from nmt.alignment.side import Text
 from nmt.errors import ModelError
 from nmt.models.cache import Progress
 from server.usecases.align_folders import Couple, couples
@@ -27,6 +28,8 @@ class Manner:
     presplit: bool = False
     dictionary: Path | None = None
     encoder: str = ENCODER
+    names_languages: bool = False
+    """Whether the pairs are to be labelled with their languages, as in TMX or a memory."""
 
 
 class Aligned(NamedTuple):
@@ -72,25 +75,29 @@ def align_documents(
             warn(f"passed over {error}")
     if not read:
         raise InputError(f"no pair of documents in {source} and {target} can be read")
+    texts = [(own.text, other.text) for _, own, other in read]
+    if manner.names_languages:
+        _check_direction(texts, languages.pair)
     method = _method(manner.method, languages, warn)
     encode = None if method is Method.LEXICAL else _encoder(manner.encoder, cache, progress)
-    alignments = Aligner(method, encode, dictionary)(
-        [(own.text, other.text) for _, own, other in read], progress
-    )
+    alignments = Aligner(method, encode, dictionary)(texts, progress)
     aligned = []
     for (couple, own, other), alignment in zip(read, alignments, strict=True):
         if not alignment.related:
             warn(f"{couple.source} and {couple.target} seem unrelated, so they give no pairs")
+        elif not alignment.vouched:
+            warn(f"{couple.source} and {couple.target} share too few words to be sure that they are related")
         links = list(_by_line(alignment, own, other, with_empty=method is not Method.AGREE))
         aligned.append(Aligned(couple.name, own.lines, other.lines, links, alignment.related))
     return aligned
 
 
-def check_direction(aligned: Sequence[Aligned], pair: Pair) -> None:
+def _check_direction(texts: Sequence[tuple[Text, Text]], pair: Pair) -> None:
     """Swapped folders are a slip of the hand, and their short pairs would pass for either language."""
-    pairs = list(sentence_pairs(aligned))
-    some = [document.texts(link) for document, link in pairs[:: 1 + len(pairs) // _JUDGED_PAIRS]]
-    if 2 * sum(in_wrong_language(*texts, pair) for texts in some) > len(some):
+    sides = [[sentence for text in side for sentence in text.sentences] for side in zip(*texts, strict=True)]
+    count = min(_JUDGED_PAIRS, *map(len, sides))
+    own, other = ([side[at * len(side) // count] for at in range(count)] for side in sides)
+    if 2 * sum(in_wrong_language(*both, pair) for both in zip(own, other, strict=True)) > count:
         raise InputError(f"the documents are not {pair}; check --pair, and that the source comes first")
 
 

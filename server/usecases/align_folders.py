@@ -10,6 +10,8 @@ from server.usecases.learn_folders import files_in
 from tmx.documents.prose import PROSE_ENDINGS
 from tmx.errors import InputError
 
+_UNREAD_ENDINGS = (".doc", ".odt", ".rtf")
+
 
 class Couple(NamedTuple):
     name: str
@@ -54,8 +56,8 @@ def _by_name(folder: Path, tag: str, only_coded: bool, pass_over: Callable[[str]
     found: dict[str, Path] = {}
     for path in sorted(documents_in(folder), key=_preference):
         inside = path.relative_to(folder)
-        is_code = coded.fullmatch(fold_case(path.suffix))
-        name, codes = coded.subn("", fold_case((inside if is_code else inside.with_suffix("")).as_posix()))
+        has_ending = path.suffix.lower() in (*PROSE_ENDINGS, *_UNREAD_ENDINGS)
+        name, codes = coded.subn("", fold_case((inside.with_suffix("") if has_ending else inside).as_posix()))
         if only_coded and not codes:
             continue
         if found.setdefault(name, path) != path:

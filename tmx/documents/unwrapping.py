@@ -26,7 +26,9 @@ def paragraphs_of(lines: Sequence[str]) -> list[str]:
     width = sizes[int(0.85 * len(sizes))] if sizes else 0
     full = [line for line, after in pairwise(lines) if after and size_in_letters(line) >= _FULL * width]
     unended = sum(not _ENDED.search(line[-9:]) for line in full)
-    is_prose = any(_ENDED.search(line[-9:]) for line in lines)
+    # Titles have no full stops either, but each begins with a capital.
+    runs_on = any(line and after[:1].isalpha() and not after[0].isupper() for line, after in pairwise(lines))
+    is_prose = runs_on and any(_ENDED.search(line[-9:]) for line in lines)
     if not (is_prose and _NARROWEST <= width <= _WIDEST and 2 * unended >= len(full) > 0):
         return [_without_bullet(line) for line in lines if line]
     hyphens = _Hyphens(lines)

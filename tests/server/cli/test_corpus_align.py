@@ -96,6 +96,16 @@ def test_a_folder_goes_on_past_what_is_wrong_in_it(align):
     assert "other.txt seem unrelated" in other
 
 
+def test_short_strangers_are_never_sure(align):
+    write("a/tez.1.txt", ["Bugün hava çok güzel."])
+    write("b/tez.1", ["The patient died at home."])
+    write("b/tez.2", ENGLISH)
+    printed = align("a", "b", *LEXICAL, "--presplit")
+    assert "tez.2: it has no partner" in printed.err and "too few words" in printed.err
+    assert float(rows(printed.out)[0][2]) < 0.8
+    assert rows(align("a", "b", "--pair", "tr-en", "--presplit").out) == []
+
+
 def test_one_folder_may_hold_both_languages(align):
     write("all/kalp.tr", TURKISH)
     write("all/kalp.en", ENGLISH)

@@ -34,7 +34,7 @@ def test_a_bar_may_stand_for_the_danda(read):
 def test_lines_that_are_sentences_or_headings_stay_apart():
     for lines in (
         ["Abstract", *ENGLISH],
-        ["The first of three headings here", "The second of three headings", "End"],
+        ["The first of three headings here", "The second of three headings", "The end."],
     ):
         assert paragraphs_of(lines) == lines
 
