@@ -28,7 +28,7 @@ def ours(models: Models, stream: Sequence[Example], history: int, retrain: bool)
     replay = replay_stream(models, pairs, PAIR, history, retrain)
     models.unload()
     if job := replay.retraining:
-        print(f"    {job['message']} {job['report'].get('data')}")
+        print(f"    {job['message']} {job['report'].get('scores')}")
     ter = ter_by_system(replay.turns)
     return ter["plain"], ter["adaptive"]
 

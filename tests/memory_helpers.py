@@ -51,7 +51,10 @@ def log(workspace, memory="default"):
 
 def dump(workspace):
     with workspace.store.reading() as connection:
-        return {name: connection.execute(select(table)).all() for name, table in all_tables().items()}
+        return {
+            name: connection.execute(select(table).order_by(*table.primary_key)).all()
+            for name, table in all_tables().items()
+        }
 
 
 def table(*rows, header="source\ttarget"):

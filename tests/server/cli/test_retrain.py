@@ -71,7 +71,7 @@ def test_two_retrainings_in_a_row_reach_a_running_server_and_can_be_undone(sqlit
     assert "Version 1 is now in service" in run("jobs", "show", str(job.id)).out
     examples = run("models", "show", "1", "--json")["report"]["examples"]
     assert examples and all((one["source"], one["reference"]) in EDITS for one in examples)
-    assert sum(job.report["changes"].values()) == job.report["data"]["held_out"]
+    assert sum(map(job.report["changes"].get, ("better", "worse", "level"))) == job.report["data"]["held_out"]
     assert examples[0]["source"] not in json.dumps(job.report)
 
     learn(EDITS[110:])

@@ -141,7 +141,7 @@ def test_a_fused_transformer_learns_it_from_nothing(corpus, bert, tmp_path):
 
 def test_the_plot_shows_each_check(transformer):
     lines = etree.parse(str(transformer / "loss.svg")).iter("{*}polyline")
-    points = {line.get("id"): len(line.get("points").split()) for line in lines}
+    points = {line.get("class"): len(line.get("points").split()) for line in lines}
     assert points == dict.fromkeys(["training", "validation"], len(RunFolder(transformer).record["checks"]))
 
 

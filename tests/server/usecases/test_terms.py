@@ -13,7 +13,7 @@ from tmx.store.glossary import (
     add_terms,
     changing_glossary,
     glossary_changed_since,
-    remove_terms,
+    replace_terms,
     stored_terms,
 )
 from tmx.store.memories import create_memory, readable_from
@@ -54,7 +54,7 @@ def test_a_change_made_elsewhere_is_seen_at_once(each_database):
         add(other, DEFAULT, ("ağ", "network"))
         assert glossary_changed_since(other.store, DEFAULT, before.revision)
         assert targets(each_database, DEFAULT, "ağlar") == [("network", "net")]
-        remove_terms(other.store, DEFAULT, [stored_terms(other.store, DEFAULT)[0].id])
+        replace_terms(other.store, DEFAULT, [stored_terms(other.store, DEFAULT)[0].id])
         assert targets(each_database, DEFAULT, "ağlar") == [("net",)]
         forget_memory(other.store, DEFAULT)
         with other.store.reading() as connection:

@@ -31,6 +31,8 @@ export class Lookups {
 
   askForTerm() {
     if (!this.bench.may.write) return;
+    // The browser tells of a new selection only after a quick key.
+    this.bench.visit?.followSelection();
     const form = byId("term-form");
     form.source.value = this.bench.visit?.selected.source ?? "";
     form.elements.target.value = this.bench.visit?.selected.target ?? "";
