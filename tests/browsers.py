@@ -68,6 +68,8 @@ def assert_accessible(model_cache):
         page.evaluate(script)
         for scheme, rules in (("dark", {"runOnly": ["color-contrast"]}), ("light", {})):
             page.emulate_media(color_scheme=scheme)
+            # One that is under way keeps the other scheme's colours.
+            page.evaluate("document.getAnimations().forEach((animation) => animation.cancel())")
             options = {"resultTypes": ["violations"], "preload": False, **rules}
             found = page.evaluate("async options => (await axe.run(options)).violations", options)
             serious = [
