@@ -12,12 +12,28 @@ import transformers
 from nmt.engine.dialect import Dialect
 
 
+class _Converter(ctranslate2.converters.TransformersConverter):
+    """CTranslate2 starts a Marian decoder from zeros, as OPUS models do. One from `tashih train` has learned
+    its start, which goes in the place of the end token's: the decoder never reads that."""
+
+    def load_model(self, *arguments: object, **options: object) -> transformers.PreTrainedModel:
+        self._model = super().load_model(*arguments, **options)
+        return self._model
+
+    def _load(self) -> ctranslate2.specs.TransformerSpec:
+        spec, config = super()._load(), self._model.config
+        if config.model_type == "marian":
+            start = self._model.get_input_embeddings().weight[config.decoder_start_token_id].detach()
+            table = spec.decoder.embeddings.weight.detach().clone()
+            table[config.eos_token_id] = start
+            spec.decoder.embeddings.weight, spec.decoder.start_from_zero_embedding = table, False
+        return spec
+
+
 def convert(checkpoint: Path, folder: Path) -> Path:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    ctranslate2.converters.TransformersConverter(str(checkpoint)).convert(
-        str(folder), None, "int8", force=True
-    )
+    _Converter(str(checkpoint)).convert(str(folder), None, "int8", force=True)
     return folder
 
 

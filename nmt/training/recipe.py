@@ -3,13 +3,15 @@
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Self
 
 from nmt.training.batches import Sample
 
 _FEWEST_STEPS, _MOST_EPOCHS = 60, 4
+_USUAL_WIDTH = 512
+"""That of t5-small, with which the rate was chosen."""
 LIGHT_TER = 33
 """Text this near the plain model's own is taken to be light post-edits of it."""
 
@@ -28,6 +30,10 @@ class Recipe:
         """Little text is gone over more often."""
         enough = math.ceil(_FEWEST_STEPS * cls.batch_tokens / max(tokens, 1))
         return cls(epochs=min(max(cls.epochs, enough), _MOST_EPOCHS))
+
+    def for_width(self, width: int) -> Self:
+        """Adam moves each weight by about the rate, so a narrow layer's output moves too little."""
+        return replace(self, rate=self.rate * max(1.0, _USUAL_WIDTH / width))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from nmt.engine.translator import Request
 from nmt.fusion.examples import by_sentence
 from nmt.metrics.significance import Comparison, paired_bootstrap
 from nmt.metrics.ter import TerCounts, count_edits
-from nmt.training.general_text import GeneralText
+from nmt.training.general_text import ALLOWED_LOSS, GeneralText
 from server.retraining.hindsight import Case
 from server.system import System
 from server.usecases.translate import SegmentRequest, suggest
@@ -34,6 +34,10 @@ class GeneralScores(NamedTuple):
     base: float
     new: float
     allowed_fall: float
+
+    @property
+    def has_suffered(self) -> bool:
+        return self.base - self.new > self.allowed_fall
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,7 @@ class Verdict:
             found.append("its loss on the held-out post-edits is not significantly lower")
         if self.ter.higher:
             found.append("its TER on them is significantly worse")
-        if self.general and self.general.base - self.general.new > self.general.allowed_fall:
+        if self.general and self.general.has_suffered:
             found.append("its translation of general text has suffered")
         return found
 
@@ -115,11 +119,16 @@ def judge(
     old: Trial, new: Trial, general: GeneralText, by_base: Sequence[str], by_new: Sequence[str]
 ) -> Verdict:
     """Post-edits lean toward the text that was shown, so TER favours the old model, and loss decides."""
-    references = [sentence.reference or text for sentence, text in zip(general.tested, by_base, strict=True)]
-    scores = None
-    if references:
+
+    def scored(references: Sequence[str], allowed_fall: float) -> GeneralScores:
         base, tuned = (CHRF().corpus_score(list(texts), [references]).score for texts in (by_base, by_new))
-        scores = GeneralScores(base, tuned, general.allowed_fall)
+        return GeneralScores(base, tuned, allowed_fall)
+
+    references = [sentence.reference or text for sentence, text in zip(general.tested, by_base, strict=True)]
+    scores = scored(references, general.allowed_fall) if references else None
+    # A model that is unsure of itself rewords much after any tuning, for better as often as for worse.
+    if scores and scores.has_suffered and general.counterparts:
+        scores = scored(general.counterparts, ALLOWED_LOSS)
     return Verdict(
         paired_bootstrap(old.losses, new.losses, old.tokens), compare_ter(old.counts, new.counts), scores
     )

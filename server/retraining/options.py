@@ -36,7 +36,7 @@ class RetrainOptions:
 
     def general_text(self, pair: Pair) -> GeneralText:
         if self.general is None:
-            return GeneralText.shipped(pair.source)
+            return GeneralText.shipped_for(pair)
         path = Path(self.general)
         if path.name.lower().endswith(tables.ENDINGS):
             rows = (row for row in tables.TableFile(path, Languages(*pair)) if isinstance(row, Entry))

@@ -197,7 +197,9 @@ class _Run:
     def _train(self, material: Material) -> None:
         self._clock.at(Stage.TRAINING)
         base, tokens = self._models.base(self._pair), sum(sample.tokens for sample in material.samples)
-        recipe = replace(Recipe.for_tokens(tokens), anchored=material.plain_ter < LIGHT_TER)
+        _, heads, head_size = base.manifest.shape
+        recipe = Recipe.for_tokens(tokens).for_width(heads * head_size)
+        recipe = replace(recipe, anchored=material.plain_ter < LIGHT_TER)
         start = self._clock.seconds
         order = Order(
             checkpoint=str(base.checkpoint.fetch()),

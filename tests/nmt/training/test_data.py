@@ -1,3 +1,5 @@
+import statistics
+
 import pytest
 
 from lang.codes import Pair
@@ -66,6 +68,10 @@ def test_little_text_is_gone_over_more_often(tokens, epochs):
     assert Recipe.for_tokens(tokens).epochs == epochs
 
 
+def test_only_a_narrow_model_gets_a_higher_rate():
+    assert [Recipe().for_width(width).rate for width in (128, 512, 1024)] == [4e-3, 1e-3, 1e-3]
+
+
 def test_each_epoch_has_each_sample_once_in_batches_that_fit():
     samples = [Sample([at] * (1 + at % 9), [0, 1]) for at in range(50)]
     batches = shuffled_batches(samples, 30, 2)
@@ -76,4 +82,11 @@ def test_each_epoch_has_each_sample_once_in_batches_that_fit():
 def test_general_text_is_never_tested_on_what_is_rehearsed():
     general = GeneralText.shipped("tr")
     assert len(general.tested) == 50 and not set(general.tested) & set(general.rehearsed)
-    assert GeneralText.shipped("fi") == ([], [])
+    assert GeneralText.shipped("fi") == ([], [], ())
+
+
+def test_turkish_and_english_general_text_are_counterparts():
+    general = GeneralText.shipped_for(Pair("tr", "en"))
+    lengths = [len(one.source) for one in general.tested], list(map(len, general.counterparts))
+    assert statistics.correlation(*lengths) > 0.3  # Unrelated lines give about 0.
+    assert not GeneralText.shipped_for(Pair("en", "de")).counterparts

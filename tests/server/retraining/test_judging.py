@@ -35,6 +35,15 @@ def test_the_verdict(new, by_new, objection):
     assert [objection in text for text in objections] == ([True] if objection else [])
 
 
+@pytest.mark.parametrize(
+    ("by_new", "passes"), [(["The home is tiny.", "All day it poured."], True), (["x", "y"], False)]
+)
+def test_other_wording_passes_if_it_is_as_near_to_a_translation(by_new, passes):
+    general = GENERAL._replace(counterparts=["The home is little.", "All day long it poured."])
+    assert judge(trial(10, [2, 2]), trial(9, [2, 2]), GENERAL, BY_BASE, by_new).objections
+    assert (not judge(trial(10, [2, 2]), trial(9, [2, 2]), general, BY_BASE, by_new).objections) == passes
+
+
 def test_a_held_out_segment_meets_earlier_entries_and_references_but_not_itself_or_later_ones(
     sqlite, tmp_path
 ):
