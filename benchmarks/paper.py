@@ -37,6 +37,7 @@ _WAITS_FOR = {FAN: TURKISH, FFN: TURKISH, NO_GATE: TURKISH, CONTROL: FAN}
 class Comparison:
     def __init__(self, options: argparse.Namespace) -> None:
         self._options = options
+        self._device = "cuda" if torch.cuda.is_available() else "cpu"
         self._corpora = sorted((options.data / "data" / "train").glob("tr-en.*"))
         corpus = read_corpus(CorpusFiles(self._corpora, None))
         if options.model and RunFolder(options.model).record["settings"]["corpus"] != corpus.fingerprint:
@@ -48,7 +49,9 @@ class Comparison:
 
     def finish(self) -> dict[str, dict]:
         """Each system's record and outputs."""
-        systems = [TURKISH, FAN, FFN, *ARCHITECTURES, NO_GATE, CONTROL]
+        systems = [TURKISH, FAN, FFN, *ARCHITECTURES, NO_GATE]
+        if not self._options.no_control:
+            systems.append(CONTROL)
         self._options.output.mkdir(parents=True, exist_ok=True)
         while left := [name for name in systems if not self._file(name).exists()]:
             if not any(self._try(name) for name in left if _WAITS_FOR.get(name) not in left):
@@ -69,10 +72,11 @@ class Comparison:
     def _trained(self, name: str) -> Path:
         options, folder = self._options, self._folder(name)
         going_on = [f"--model={self._folder(TURKISH)}"]
+        changes = [f"--set={change}" for change in options.set]
         if name == TURKISH:
-            recipe = [] if options.model else [f"--minutes={options.base_minutes}"]
+            recipe = [] if options.model else [*changes, f"--minutes={options.base_minutes}"]
         elif name in ARCHITECTURES:
-            recipe = [f"--preset={ARCHITECTURES[name]}", f"--minutes={options.minutes}"]
+            recipe = [f"--preset={ARCHITECTURES[name]}", *changes, f"--minutes={options.minutes}"]
         elif name == CONTROL:
             recipe = [*going_on, f"--steps={RunFolder(self._folder(FAN)).record['checks'][-1]['step']}"]
         else:
@@ -88,8 +92,8 @@ class Comparison:
     def _outputs(self, folder: Path) -> dict[str, dict]:
         """For each sentence: its translation, and the loss and length of its reference."""
         config, outputs = read_config(folder), {}
-        learner = Learner(config, read_weights(folder))
-        with on_trial(folder, config, _PAIR) as translator:
+        learner = Learner(config, read_weights(folder)).to(self._device)
+        with on_trial(folder, config, _PAIR, self._device) as translator:
             batches = Batches(translator.dialect, 1000)
             for name, pairs in self.tests.items():
                 losses = {}
@@ -118,6 +122,8 @@ def main() -> None:
     parser.add_argument("--base-minutes", type=float, default=120, help="for the Turkish model")
     parser.add_argument("--minutes", type=float, default=15, help="for each architecture")
     parser.add_argument("--fusion-minutes", type=float, default=20, help="for each continuation")
+    parser.add_argument("--set", action="append", default=[], help="NAME=VALUE, for every preset")
+    parser.add_argument("--no-control", action="store_true", help=f"leave out {CONTROL}")
     parser.add_argument("--lm", default="google-bert/bert-base-uncased")
     parser.add_argument("--sentences", type=int, default=300, help="of each test set")
     options = parser.parse_args()

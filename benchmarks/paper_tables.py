@@ -67,10 +67,9 @@ def two_sided(found: Comparison) -> float:
 
 
 def print_tables(results: Mapping[str, dict], references: Mapping[str, Sequence[str]]) -> None:
-    order, scores = (
-        [*ARCHITECTURES, TURKISH, NO_GATE, CONTROL, FFN, FAN],
-        ["BLEU", "METEOR", "TER", "Perplexity"],
-    )
+    order = [name for name in (*ARCHITECTURES, TURKISH, NO_GATE, CONTROL, FFN, FAN) if name in results]
+    scores = ["BLEU", "METEOR", "TER", "Perplexity"]
+    contrasts = [(new, old) for new, old in _CONTRASTS if old in results]
     print_table(
         ["System", "Parameters", "Minutes", "Steps", "Step kept"],
         ([name, *_training(results[name]["record"])] for name in order),
@@ -81,7 +80,7 @@ def print_tables(results: Mapping[str, dict], references: Mapping[str, Sequence[
         print_table([title, *scores], ([name, *(f"{s:.2f}" for s in scored[name].scores)] for name in order))
         print_table(
             ["Difference", *scores],
-            ([f"{new} against {old}", *scored[new].against(scored[old], targets)] for new, old in _CONTRASTS),
+            ([f"{new} against {old}", *scored[new].against(scored[old], targets)] for new, old in contrasts),
         )
     print(f"The paper's gain from fusion is +2 BLEU: see {FAN} against {NO_GATE}.")
 

@@ -1,4 +1,4 @@
-"""Trying a model as it is: in torch on the CPU, not compiled and not checked."""
+"""Trying a model as it is: in torch, not compiled and not checked."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -15,9 +15,9 @@ from nmt.steps.loading import build_steps, in_torch, read_weights
 
 
 @contextmanager
-def on_trial(folder: Path, config: dict[str, Any], pair: Pair) -> Iterator[Translator]:
+def on_trial(folder: Path, config: dict[str, Any], pair: Pair, device: str = "cpu") -> Iterator[Translator]:
     """For `Translator.unaided`."""
-    network = in_torch(build_steps(config, read_weights(folder)), "cpu")
+    network = in_torch(build_steps(config, read_weights(folder)), device)
     dialect = Manifest.of(config, network.shape, *marian_pieces(folder)).dialect(folder, pair)
     with closing(Scheduler(network, SearchSettings())) as scheduler:
         yield Translator(dialect, scheduler, AlignmentHeads((), ()))
