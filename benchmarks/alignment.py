@@ -25,7 +25,7 @@ from nmt.alignment.catalog import Method
 from nmt.alignment.methods import Aligner, Alignment
 from nmt.alignment.side import Text
 from nmt.alignment.spelling import keys_of
-from server.usecases.align import DOUBTFUL_BELOW
+from server.usecases.alignment.align import DOUBTFUL_BELOW
 
 SEED = 2020
 NTREX_METHODS = {("tr", "en"): [Method.COMBINED, Method.LEXICAL], ("en", "pa"): [Method.LEXICAL]}

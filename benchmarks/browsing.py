@@ -19,7 +19,7 @@ from server.http.app import create_app
 from server.http.services import Services
 from server.models import Models
 from server.settings import Settings
-from server.usecases.learn import Manner, learn_files
+from server.usecases.learning.learn import Manner, learn_files
 from server.workspace import Workspace
 from tmx.exchange.languages import Languages
 from tmx.store.tables import entries

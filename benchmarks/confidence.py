@@ -8,8 +8,8 @@ from rapidfuzz.distance import LCSseq
 
 from nmt.engine.translator import Translation, Translator
 from nmt.fusion.examples import UNRANKED
-from server.usecases.confidence import word_confidences
-from server.usecases.translate import Offer
+from server.usecases.translation.confidence import word_confidences
+from server.usecases.translation.suggest import Offer
 from tmx.segment import Segment
 
 

@@ -15,9 +15,9 @@ from nmt.models.checkpoint import Checkpoint
 from server.models import Models
 from server.settings import Settings
 from server.system import System
-from server.usecases.systems import read_ahead
 from server.usecases.throwaway import throwaway
-from server.usecases.translate import SegmentRequest, recall, record_offers, suggest
+from server.usecases.translation.suggest import SegmentRequest, recall, record_offers, suggest
+from server.usecases.translation.systems import read_ahead
 from tmx.segment import Segment
 
 PAIR, MODEL, MEMORY = Pair("en", "de"), "google-t5/t5-small", 5000

@@ -14,7 +14,7 @@ from server.models import COMMAND_BATCH_SCALE, Models
 from server.settings import Settings
 from server.system import System
 from server.usecases.throwaway import Pairs, throwaway
-from server.usecases.translate import Offer, Recalled, SegmentRequest, suggest
+from server.usecases.translation.suggest import Offer, Recalled, SegmentRequest, suggest
 from tmx.segment import Segment
 
 STREAMS = ["debian-handbook", "emea", "jrc-acquis", "libreoffice-calc", "postgres-messages"]

@@ -13,7 +13,7 @@ from nmt.fusion.fusion import Fusion
 from nmt.fusion.training import Lessons, lessons_of
 from nmt.lm.reader import LanguageModel
 from server.usecases.throwaway import Pairs, throwaway
-from server.usecases.translate import examples_of
+from server.usecases.translation.suggest import examples_of
 from tmx.segment import Segment
 
 PAIR = Pair("en", "de")

@@ -12,7 +12,7 @@ from benchmarks.throwaway import memory_of
 from lang.codes import Pair
 from lang.inflection import spelling
 from lang.terms import Term, TermFinder, term_key, uses_term
-from server.usecases.terms import term_hits
+from server.usecases.translation.terms import term_hits
 from tmx.glossary.corrections import Edit, recurring_corrections
 from tmx.store.glossary import add_terms, changing_glossary
 

@@ -25,7 +25,7 @@ from nmt.pretraining.learner import Learner
 from nmt.pretraining.trial import on_trial
 from nmt.steps.loading import read_config, read_weights
 from server.cli.train import train
-from server.usecases.corpus_files import CorpusFiles
+from server.usecases.corpus.files import CorpusFiles
 from server.usecases.train import read_corpus
 from tmx.atomic import replacing
 

@@ -14,10 +14,10 @@ from nmt.fusion.settings import FusionSettings
 from server.models import COMMAND_BATCH_SCALE, Models
 from server.settings import Settings
 from server.system import System
-from server.usecases.replay import go_through, retrain_on
-from server.usecases.replay_scores import ter_by_system
-from server.usecases.systems import system_of
+from server.usecases.replaying.replay import go_through, retrain_on
+from server.usecases.replaying.scores import ter_by_system
 from server.usecases.throwaway import throwaway
+from server.usecases.translation.systems import system_of
 
 
 def bleu(system: System, sources: Sequence[str], references: Sequence[str]) -> float:

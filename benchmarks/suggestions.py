@@ -21,7 +21,7 @@ from nmt.engine.search import SearchSettings
 from server.models import COMMAND_BATCH_SCALE, Models
 from server.settings import Settings
 from server.system import System
-from server.usecases.translate import Offer, Recalled, SegmentRequest, suggest
+from server.usecases.translation.suggest import Offer, Recalled, SegmentRequest, suggest
 from tmx.segment import Segment
 
 EN_DE = Pair("en", "de")

@@ -13,7 +13,7 @@ from lang.codes import Pair
 from server.models import Models
 from server.settings import Settings
 from server.system import System
-from server.usecases.translate import SegmentRequest
+from server.usecases.translation.suggest import SegmentRequest
 from tmx.placement import model_text, place_tags
 from tmx.segment import Segment, Tag, TagKind
 

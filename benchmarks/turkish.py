@@ -13,8 +13,8 @@ from nmt.engine.search import SearchSettings
 from nmt.fusion.settings import FusionSettings
 from server.models import COMMAND_BATCH_SCALE, Models
 from server.settings import Settings
-from server.usecases.replay import replay_stream
-from server.usecases.replay_scores import ter_by_system
+from server.usecases.replaying.replay import replay_stream
+from server.usecases.replaying.scores import ter_by_system
 from tmx.segment import Segment
 
 PAIR = Pair("tr", "en")

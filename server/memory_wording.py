@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from server.cli.report_text import counted
 from server.usecases.forget import Forgetting
 from server.usecases.glossary import Added
-from server.usecases.learn import Learned
+from server.usecases.learning.learn import Learned
 from tmx.glossary.reading import LONGEST_TERM, Skipped
 from tmx.store.entry import Skip
 from tmx.store.memories import references_of, stored_memories

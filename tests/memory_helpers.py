@@ -5,7 +5,7 @@ from uuid import uuid4
 from sqlalchemy import select
 
 from lang.codes import Pair
-from server.usecases.learn import learn_files
+from server.usecases.learning.learn import learn_files
 from server.usecases.post_edits import PostEdit, store_post_edits
 from tmx.documents.document import Suggestion
 from tmx.exchange.languages import Languages

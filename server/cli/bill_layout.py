@@ -3,7 +3,7 @@
 from typing import Any
 
 from server.cli.report_text import counted
-from server.usecases.bill import APART, FIGURES, TOTAL
+from server.usecases.effort.bill import APART, FIGURES, TOTAL
 
 TOTAL_COLUMNS = (
     "band",

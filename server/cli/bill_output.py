@@ -10,7 +10,7 @@ import click
 from server.cli.bill_layout import TOTAL_COLUMNS, cell_text, heading_of, remarks, title_of, total_rows
 from server.cli.bill_page import page
 from server.cli.report_text import one_line, print_csv, print_table
-from server.usecases.bill import SEGMENT_FIELDS
+from server.usecases.effort.bill import SEGMENT_FIELDS
 from tmx.atomic import replacing
 
 ENDINGS = (".csv", ".xlsx", ".html", ".htm")

@@ -11,7 +11,7 @@ from openpyxl.utils import get_column_letter
 
 from server.cli.bill_layout import TOTAL_COLUMNS, heading_of, remarks, segment_sections, title_of, total_rows
 from server.cli.report_text import printable
-from server.usecases.bill import TOTAL
+from server.usecases.effort.bill import TOTAL
 
 _SEGMENT_COLUMNS = (
     *("number", "place", "source", "mt", "target", "origin", "engine", "state", "band"),

@@ -16,7 +16,7 @@ from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option, 
 from server.cli.report_text import counted, one_line
 from server.cli.results import STANDARD_STREAM, destination
 from server.settings import Settings
-from server.usecases.align import (
+from server.usecases.alignment.align import (
     DOUBTFUL_BELOW,
     Aligned,
     Manner,
@@ -24,7 +24,7 @@ from server.usecases.align import (
     detected_languages,
     sentence_pairs,
 )
-from server.usecases.align_learning import Stored, learn_aligned
+from server.usecases.alignment.learning import Stored, learn_aligned
 from server.workspace import Workspace
 from tmx.atomic import replacing
 from tmx.errors import InputError

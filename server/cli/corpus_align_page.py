@@ -5,7 +5,7 @@ from html import escape
 
 from nmt.alignment.methods import Link
 from server.cli.report_text import counted, one_line
-from server.usecases.align import DOUBTFUL_BELOW, Aligned, sentence_pairs
+from server.usecases.alignment.align import DOUBTFUL_BELOW, Aligned, sentence_pairs
 from tmx.exchange.languages import Languages
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"

@@ -7,7 +7,7 @@ from nmt.corpus.substitution import Wanted
 from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option, languages_option, progress_bar
 from server.cli.report_text import counted, one_line
 from server.settings import Settings
-from server.usecases.corpus_augment import (
+from server.usecases.corpus.augment import (
     BACK_TRANSLATION,
     METHODS,
     SUBSTITUTION,
@@ -16,7 +16,7 @@ from server.usecases.corpus_augment import (
     substitute_rare_words,
     target_text,
 )
-from server.usecases.corpus_files import CorpusFiles, check_outputs
+from server.usecases.corpus.files import CorpusFiles, check_outputs
 from tmx.exchange.languages import Languages
 
 _OPTIONS_OF = {

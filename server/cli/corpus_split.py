@@ -6,8 +6,8 @@ import click
 
 from server.cli.options import INPUT_FILE, echo_json, json_option, languages_option, progress_bar
 from server.cli.report_text import counted, one_line
-from server.usecases.corpus_files import CorpusFiles
-from server.usecases.corpus_split import (
+from server.usecases.corpus.files import CorpusFiles
+from server.usecases.corpus.split import (
     EMPTY,
     LEAK,
     LEFT_OUT,

@@ -15,7 +15,7 @@ from server.cli.options import (
 from server.cli.report_text import one_line
 from server.memory_wording import what_was_learned
 from server.settings import Settings
-from server.usecases.learn import Learned, Manner, learn_files
+from server.usecases.learning.learn import Learned, Manner, learn_files
 from server.workspace import Workspace
 from tmx.exchange.languages import Languages
 from tmx.store.entry import Skip

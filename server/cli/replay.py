@@ -21,9 +21,9 @@ from server.cli.replay_plot import Curve, svg_plot, terminal_plot
 from server.cli.report_text import counted, one_line, print_table
 from server.models import COMMAND_BATCH_SCALE, Models
 from server.settings import Settings
-from server.usecases.replay import replay_stream
-from server.usecases.replay_reading import read_stream
-from server.usecases.replay_scores import SYSTEMS, Turn, by_band, stretches, ter_by_system
+from server.usecases.replaying.reading import read_stream
+from server.usecases.replaying.replay import replay_stream
+from server.usecases.replaying.scores import SYSTEMS, Turn, by_band, stretches, ter_by_system
 from tmx.atomic import replacing
 from tmx.errors import InputError
 from tmx.exchange.languages import Languages

@@ -1,7 +1,7 @@
 """TER against segments learned, as an SVG file and as lines for a terminal."""
 
 from server.line_plot import BLUE, GREY, ORANGE, Axis, Curve, line_plot, value_ticks, values_of
-from server.usecases.replay_scores import SYSTEMS
+from server.usecases.replaying.scores import SYSTEMS
 
 _STROKES = {"plain": GREY, "fuzzy": ORANGE, "adaptive": BLUE}
 _TERMINAL_COLUMNS, _TER_UNIT = 50, 10

@@ -15,10 +15,10 @@ from server.cli.bill_output import ENDINGS, print_bill, save_bill, write_csv
 from server.cli.options import OUTPUT_FILE, echo_json, json_option, memory_option, pair_option
 from server.cli.report_text import counted, one_line, print_csv, print_table
 from server.settings import Settings
-from server.usecases.bill import Bands, Measure, bill_of
-from server.usecases.bill_finding import find_hand_back
+from server.usecases.effort.bill import Bands, Measure, bill_of
+from server.usecases.effort.bill_finding import find_hand_back
+from server.usecases.effort.report import GROUPS, SEGMENT_FIELDS, segment_efforts, summarise
 from server.usecases.memories import choose_memories
-from server.usecases.report import GROUPS, SEGMENT_FIELDS, segment_efforts, summarise
 from server.workspace import Workspace
 
 _BANDS = "0,10,25,50"

@@ -13,7 +13,7 @@ from nmt.pretraining.presets import PRESETS
 from server.cli.options import INPUT_FILE, echo_json, from_anywhere, json_option, languages_option
 from server.line_plot import BLUE, GREY, Axis, line_plot, value_ticks, values_of
 from server.settings import Settings
-from server.usecases.corpus_files import CorpusFiles
+from server.usecases.corpus.files import CorpusFiles
 from server.usecases.train import read_corpus, train_model
 from tmx.exchange.languages import Languages
 

@@ -24,7 +24,7 @@ from server.cli.results import STANDARD_STREAM, destination
 from server.models import COMMAND_BATCH_SCALE, Models
 from server.settings import Settings
 from server.usecases.starting_texts import Replace
-from server.usecases.translate_document import FileJob, FilledFile, translate_document
+from server.usecases.translation.document import FileJob, FilledFile, translate_document
 from server.workspace import Workspace
 from tmx.documents.document import Document, Status
 from tmx.documents.reading import open_document

@@ -12,7 +12,7 @@ from lang.codes import Pair
 from server.http.access import memory_for
 from server.http.limits import MAX_LABEL_CHARACTERS, MAX_SEGMENT_CHARACTERS, MAX_TERMS
 from server.http.services import services
-from server.usecases.translate_request import Desk
+from server.usecases.translation.request import Desk
 from tmx.store.memories import Memory
 from tmx.store.rights import Right
 

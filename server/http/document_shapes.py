@@ -12,8 +12,8 @@ from server.http.access import visitor
 from server.http.bodies import Body, Label
 from server.http.limits import MAX_LABEL_CHARACTERS, MAX_SEGMENT_CHARACTERS
 from server.http.services import services
-from server.usecases.document_edits import measured_from
-from server.usecases.document_marks import current_warnings, marked_terms, terms_in
+from server.usecases.web_editor.edits import measured_from
+from server.usecases.web_editor.marks import current_warnings, marked_terms, terms_in
 from tmx.documents.document import Suggestion
 from tmx.segment import Segment
 from tmx.store.document_rows import Row, State

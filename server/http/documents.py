@@ -23,11 +23,11 @@ from server.http.document_shapes import (
 from server.http.errors import responses
 from server.http.limits import MAX_UPLOAD_BYTES
 from server.http.services import services
-from server.usecases.document_downloads import download_document, download_name
-from server.usecases.document_edits import Change, Overtaken, change_segment, is_outranked, row_at
-from server.usecases.document_uploads import MOST_UNITS, upload_document
 from server.usecases.forget import erase_document
 from server.usecases.starting_texts import Replace
+from server.usecases.web_editor.downloads import download_document, download_name
+from server.usecases.web_editor.edits import Change, Overtaken, change_segment, is_outranked, row_at
+from server.usecases.web_editor.uploads import MOST_UNITS, upload_document
 from tmx.exchange.languages import Languages
 from tmx.store.document_rows import State, changed_since, rows_at
 from tmx.store.documents import StoredDocument, documents_of, find_document, states_in

@@ -13,7 +13,7 @@ from server.http.bodies import Body, Label, Text
 from server.http.errors import described
 from server.http.limits import MAX_SEGMENTS
 from server.http.services import services
-from server.usecases.connectors import store_suggested, translate_html, translate_texts
+from server.usecases.translation.connectors import store_suggested, translate_html, translate_texts
 from tmx.html_text import HtmlText
 from tmx.store.rights import Right
 

@@ -18,8 +18,8 @@ from server.http import bodies, errors
 from server.http.bodies import Body, Label, Text
 from server.http.limits import MAX_BODY_BYTES
 from server.http.services import Services, services
-from server.usecases.connectors import aligned, translate_texts
-from server.usecases.translate_request import Desk
+from server.usecases.translation.connectors import aligned, translate_texts
+from server.usecases.translation.request import Desk
 from tmx.store.memories import stored_memories
 
 HOST = "127.0.0.1"

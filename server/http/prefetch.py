@@ -8,7 +8,7 @@ from server.http.bodies import Body, ForDesk, Label, Terms, Text
 from server.http.errors import responses
 from server.http.limits import MAX_HELD
 from server.http.services import services
-from server.usecases.staleness import Held
+from server.usecases.translation.staleness import Held
 
 blueprint = APIBlueprint("prefetch", __name__)
 

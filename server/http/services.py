@@ -7,7 +7,7 @@ from flask import current_app
 from lang.codes import Pair
 from server.models import Models
 from server.preparation import Preparation
-from server.usecases.translate_request import Desk, desk_for
+from server.usecases.translation.request import Desk, desk_for
 from server.workspace import Workspace
 from tmx.store.memories import stored_memories
 

@@ -7,7 +7,7 @@ from server.http.access import for_users, leaves_record
 from server.http.bodies import Body, Document, ForDesk, Place, Terms, Text
 from server.http.errors import responses
 from server.http.limits import MAX_SEGMENTS
-from server.usecases.translate import Offer, SegmentRequest
+from server.usecases.translation.suggest import Offer, SegmentRequest
 from tmx.segment import Segment
 
 blueprint = APIBlueprint("translate", __name__)

@@ -12,9 +12,9 @@ from nmt.errors import EngineBusy, ModelError
 from server.jobs.worker import repeating
 from server.models import Models
 from server.preparation import Preparation
-from server.usecases.document_suggestions import Suggester
-from server.usecases.document_uploads import read_the_rest
-from server.usecases.translate_request import desk_for
+from server.usecases.translation.request import desk_for
+from server.usecases.web_editor.suggestions import Suggester
+from server.usecases.web_editor.uploads import read_the_rest
 from server.workspace import Workspace
 from tmx.errors import NotFound, StorageError
 from tmx.store.document_queue import documents_to_fill, documents_to_read

@@ -10,7 +10,7 @@ from nmt.metrics.ter import count_edits
 from server.models import Models
 from server.system import System
 from server.usecases.post_edits import score_pending
-from server.usecases.translate import Recalled, SegmentRequest, suggest
+from server.usecases.translation.suggest import Recalled, SegmentRequest, suggest
 from tmx.store.base_samples import Day, add_sample, days_to_draw_from, draw, drop_samples
 from tmx.store.database import Store
 from tmx.store.memories import stored_memories

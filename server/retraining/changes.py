@@ -6,7 +6,7 @@ from typing import Any
 from server.retraining.hindsight import Case
 from server.retraining.judging import Trial, try_system
 from server.system import System
-from server.usecases.translate import Recalled
+from server.usecases.translation.suggest import Recalled
 from tmx.store.example_changes import Change
 
 MOST_EXAMPLES = 8

@@ -12,7 +12,7 @@ from nmt.models.tuned import GATE_FILE
 from server.retraining.hindsight import Case
 from server.retraining.judging import compare_ter, edits_needed
 from server.system import System
-from server.usecases.translate import examples_of
+from server.usecases.translation.suggest import examples_of
 
 
 def refit_gate(system: System, cases: Sequence[Case], lm: LanguageModel | None) -> dict[str, Any] | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from server.retraining.material import Stock, Translated
 from server.usecases.throwaway import throwaway
-from server.usecases.translate import Recalled, SegmentRequest, recall
+from server.usecases.translation.suggest import Recalled, SegmentRequest, recall
 from server.workspace import Workspace
 from tmx.store.entry import folded
 from tmx.store.memories import Memory

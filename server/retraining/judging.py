@@ -13,7 +13,7 @@ from nmt.metrics.ter import TerCounts, count_edits
 from nmt.training.general_text import ALLOWED_LOSS, GeneralText
 from server.retraining.hindsight import Case
 from server.system import System
-from server.usecases.translate import SegmentRequest, suggest
+from server.usecases.translation.suggest import SegmentRequest, suggest
 
 _WORST_LOG_PROB = -10
 """The engine ranks few tokens, so it cannot tell how unlikely the others are."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from lang.codes import Pair
 from nmt.corpus.synthetic import Synthetic
 from nmt.training.general_text import FEWEST_SENTENCES, GeneralText, Sentence
-from server.usecases.corpus_files import best_synthetic
+from server.usecases.corpus.files import best_synthetic
 from tmx.documents.text import decode_text, split_lines
 from tmx.errors import InputError
 from tmx.exchange import tables

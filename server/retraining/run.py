@@ -28,7 +28,7 @@ from server.retraining.judging import Trial, Verdict, judge, translate_general, 
 from server.retraining.material import MOST_NEW, Material, Stock, choose, samples_of, take_stock
 from server.retraining.options import RetrainOptions
 from server.system import System, Tuning
-from server.usecases.systems import lm_to_serve, system_of, version_serving
+from server.usecases.translation.systems import lm_to_serve, system_of, version_serving
 from server.workspace import Workspace
 from tmx.store.example_changes import Change
 from tmx.store.jobs import Job

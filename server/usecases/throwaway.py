@@ -10,7 +10,7 @@ from pathlib import Path
 from lang.codes import Pair
 from nmt.models.cache import Progress
 from server.settings import Settings
-from server.usecases.translate import Recalled, SegmentRequest, recall
+from server.usecases.translation.suggest import Recalled, SegmentRequest, recall
 from server.workspace import Workspace
 from tmx.segment import Segment
 from tmx.store.database import chunks

@@ -6,8 +6,8 @@ from nmt.pretraining.corpus import LONGEST, Corpus, Text
 from nmt.pretraining.folder import CONFIG_FILE, RunFolder
 from nmt.pretraining.history import Budget, History
 from nmt.pretraining.plan import Plan
-from server.usecases.corpus_files import CorpusFiles, as_synthetic, texts_of
-from server.usecases.replay_reading import one_for_each_unit
+from server.usecases.corpus.files import CorpusFiles, as_synthetic, texts_of
+from server.usecases.replaying.reading import one_for_each_unit
 from tmx.errors import InputError
 from tmx.exchange.corpus_files import read_rows
 

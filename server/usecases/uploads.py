@@ -11,7 +11,7 @@ from typing import IO, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from server.usecases.learn import Learned, learn_files
+from server.usecases.learning.learn import Learned, learn_files
 from server.workspace import Workspace
 from tmx.errors import InputError
 from tmx.exchange.languages import Languages

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from server.line_plot import Frame, Plot, Point, value_ticks
-from server.usecases.dashboard import Dashboard, figures
+from server.usecases.effort.dashboard import Dashboard, figures
 from tmx.store.versions import Promotion
 
 _WIDE = Frame(1140, 300, left=36, right=1124, top=26, bottom=274)

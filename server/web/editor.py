@@ -21,9 +21,9 @@ from server.http.documents import (
 )
 from server.http.limits import MAX_UPLOAD_BYTES
 from server.http.services import services
-from server.usecases.document_edits import live_ter, row_at
-from server.usecases.document_marks import terms_in, warnings_for, with_warnings
-from server.usecases.document_suggestions import Suggester, matches_for
+from server.usecases.web_editor.edits import live_ter, row_at
+from server.usecases.web_editor.marks import terms_in, warnings_for, with_warnings
+from server.usecases.web_editor.suggestions import Suggester, matches_for
 from tmx.documents.reading import BILINGUAL_ENDINGS, ENDINGS
 from tmx.segment import Segment
 from tmx.store.document_queue import attend

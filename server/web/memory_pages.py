@@ -10,8 +10,8 @@ from server.http.bodies import Body, Text
 from server.http.limits import MAX_SEGMENT_CHARACTERS, MAX_UPLOAD_BYTES
 from server.http.services import services
 from server.memory_wording import what_was_learned
-from server.usecases import learn
 from server.usecases.concordance import marked, own_entries
+from server.usecases.learning import learn
 from server.usecases.memories import EXPORT_ENDINGS, correct_entry, exported_entries
 from server.web.memory_requests import (
     ID,

@@ -16,9 +16,9 @@ from server.http.services import Services
 from server.models import Models
 from server.settings import Settings
 from server.usecases import signing_in
-from server.usecases.document_uploads import upload_document
 from server.usecases.post_edits import PostEdit, store_post_edits
 from server.usecases.typed_terms import add_typed_terms
+from server.usecases.web_editor.uploads import upload_document
 from tests.memory_helpers import dump, learn, table
 from tests.routes import ADMIN, ANYONE, CALLS, LIBRETRANSLATE, READ, REVIEW, SOURCE, USER, WRITE
 from tests.tuning_helpers import add_version

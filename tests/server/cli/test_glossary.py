@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from server.cli.glossary import glossary
-from server.usecases.terms import term_hits
+from server.usecases.translation.terms import term_hits
 from tests.memory_helpers import DEFAULT, PAIR, dump, learn, table
 from tmx.errors import InputError
 from tmx.store.memories import create_memory

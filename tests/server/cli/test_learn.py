@@ -98,7 +98,7 @@ def test_replacing_spares_an_edit_that_still_has_the_marks_of_mt(run):
 
 
 def test_a_long_file_is_filled_in_order(run, monkeypatch):
-    monkeypatch.setattr("server.usecases.translate_document._SEGMENTS_AT_ONCE", 2)
+    monkeypatch.setattr("server.usecases.translation.document._SEGMENTS_AT_ONCE", 2)
     teach(run, (HEART, EDITED), (LUNG, LUNG_EDITED))
     job("a.xlf", *((source, "", "") for source in (HEART, LUNG, "12", HEART, LUNG)))
     texts = [segment["text"] for segment in run("translate", "a.xlf", "--json")["segments"]]

@@ -13,7 +13,7 @@ import pytest
 
 from lang.codes import Pair
 from server.models import Models
-from server.usecases.systems import system_of
+from server.usecases.translation.systems import system_of
 from tests.tuning_helpers import simulated_post_edits
 from tmx.store.jobs import find_job
 from tmx.store.memories import Memory

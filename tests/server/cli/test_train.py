@@ -29,7 +29,7 @@ from server.retraining.clock import Clock
 from server.retraining.options import RetrainOptions
 from server.retraining.run import retrain
 from server.settings import Settings
-from server.usecases.corpus_files import CorpusFiles
+from server.usecases.corpus.files import CorpusFiles
 from server.usecases.retrain import queue_retraining
 from server.usecases.train import read_corpus
 from server.workspace import Workspace

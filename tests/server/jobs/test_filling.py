@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from server.models import Models
-from server.usecases import document_suggestions, document_uploads
-from server.usecases.translate_request import Desk
+from server.usecases.translation.request import Desk
+from server.usecases.web_editor import suggestions, uploads
 from tests.documents import written, xliff
 from tmx.errors import StorageError
 
@@ -37,7 +37,7 @@ def translated(monkeypatch):
 
 @pytest.fixture
 def short_beginning(monkeypatch):
-    monkeypatch.setattr(document_uploads, "FIRST_UNITS", 3)
+    monkeypatch.setattr(uploads, "FIRST_UNITS", 3)
 
 
 def test_a_confirmation_improves_only_the_untouched_segments_that_it_bears_on(each_office, translated):
@@ -81,7 +81,7 @@ def test_text_typed_while_the_model_works_is_not_overwritten(each_office, monkey
 
 
 def test_two_servers_fill_each_segment_once_from_the_cursor_on(each_office, translated, monkeypatch):
-    monkeypatch.setattr(document_suggestions, "_FAR_AT_ONCE", 2)
+    monkeypatch.setattr(suggestions, "_FAR_AT_ONCE", 2)
     document = each_office.upload(xliff(*NUMBERS))
     document.ask("attention", cursor=9, in_view=[5, 6])
     with ThreadPoolExecutor() as servers:
@@ -102,7 +102,7 @@ def test_the_rest_of_a_large_file_is_read_even_after_a_crash(each_office, short_
         raise StorageError("the server has stopped")
 
     with monkeypatch.context() as patch, pytest.raises(StorageError):
-        patch.setattr(document_uploads, "note_on_document", crash)
+        patch.setattr(uploads, "note_on_document", crash)
         each_office.work()
     each_office.work()
     assert [text for _, text in document.texts()] == ["1.", "Zweitens.", *NUMBERS[2:]]
@@ -110,7 +110,7 @@ def test_the_rest_of_a_large_file_is_read_even_after_a_crash(each_office, short_
 
 
 def test_a_late_fault_and_too_many_segments_are_shown(office, short_beginning, monkeypatch):
-    monkeypatch.setattr(document_uploads, "MOST_UNITS", 13)
+    monkeypatch.setattr(uploads, "MOST_UNITS", 13)
     faulty = office.upload(xliff(*NUMBERS).replace("<source>12.</source>", ""))
     long = office.upload(xliff(*NUMBERS, *NUMBERS))
     office.work()

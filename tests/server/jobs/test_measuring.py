@@ -8,8 +8,8 @@ from nmt.metrics.ter import count_edits
 from server.jobs import measuring
 from server.models import Models
 from server.usecases.post_edits import PostEdit, store_post_edits
-from server.usecases.translate import SegmentRequest
-from server.usecases.translate_request import desk_for
+from server.usecases.translation.request import desk_for
+from server.usecases.translation.suggest import SegmentRequest
 from tests.memory_helpers import DEFAULT, PAIR, dump, send, show
 from tmx.segment import Segment
 from tmx.store import base_samples

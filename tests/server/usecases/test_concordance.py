@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 
 from server.usecases.concordance import concordance, hits, own_entries
-from server.usecases.learn import Manner, learn_files
+from server.usecases.learning.learn import Manner, learn_files
 from tests.memory_helpers import DEFAULT, PAIR, TR_EN, learn, send, table
 from tmx.store.browsing import Search, Side
 from tmx.store.memories import create_memory

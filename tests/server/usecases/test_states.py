@@ -5,8 +5,8 @@ import re
 import pytest
 
 from server.models import Models
-from server.usecases.learn import Manner, learn_files
-from server.usecases.translate_document import FileJob, translate_document
+from server.usecases.learning.learn import Manner, learn_files
+from server.usecases.translation.document import FileJob, translate_document
 from tests.conftest import ROOT
 from tests.memory_helpers import TR_EN, log, send
 from tests.xliff_checks import assert_only_translations_changed

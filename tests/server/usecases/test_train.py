@@ -1,4 +1,4 @@
-from server.usecases.corpus_files import CorpusFiles
+from server.usecases.corpus.files import CorpusFiles
 from server.usecases.train import read_corpus
 from tests.corpora import GENERAL, write_corpus
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from lxml import html
 
-from server.usecases.report import summarise
+from server.usecases.effort.report import summarise
 from tests.memory_helpers import DEFAULT, PAIR, learn, send, show, table
 from tests.tuning_helpers import add_version
 from tests.visitors import app_on, browser_of, user_with

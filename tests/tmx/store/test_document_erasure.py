@@ -11,7 +11,7 @@ from sqlalchemy import MetaData, func, insert
 
 from lang.codes import Pair
 from server.usecases.forget import Forgetting
-from server.usecases.learn import learn_files
+from server.usecases.learning.learn import learn_files
 from tests.documents import Office, xliff
 from tests.memory_helpers import dump, learn, table
 from tests.visitors import user_with

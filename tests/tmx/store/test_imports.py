@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from server.usecases.learn import learn_files
+from server.usecases.learning.learn import learn_files
 from tests.memory_helpers import TR_EN, current, dump, learn, log, send, table, tmx, tu
 from tmx.errors import InputError
 from tmx.store.database import CHUNK_ROWS
@@ -68,7 +68,7 @@ def test_a_killed_import_shows_nothing_and_is_cleaned_up(each_database, tmp_path
     (tmp_path / "a.tsv").write_text(MANY, encoding="utf-8")
     dying = """
 import os, pathlib, sys
-from server.usecases.learn import CHUNK_ROWS, Languages, learn_files
+from server.usecases.learning.learn import CHUNK_ROWS, Languages, learn_files
 from server.workspace import Settings, Workspace
 learn_files(Workspace(Settings.from_environment()), [pathlib.Path(sys.argv[1])], Languages("tr", "en"),
             progress=lambda stage, done, total: done > CHUNK_ROWS and os._exit(9))

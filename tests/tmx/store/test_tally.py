@@ -6,10 +6,10 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from server.usecases.dashboard import figures
-from server.usecases.learn import Manner, learn_files
+from server.usecases.effort.dashboard import figures
+from server.usecases.effort.report import summarise
+from server.usecases.learning.learn import Manner, learn_files
 from server.usecases.post_edits import score_pending
-from server.usecases.report import summarise
 from tests.jobs import CONFIRMED, MT, job
 from tests.memory_helpers import DEFAULT, PAIR, TR_EN, dump, learn, send, table
 from tmx.errors import NotFound

@@ -8,8 +8,8 @@ from alembic.config import Config
 from sqlalchemy import MetaData, insert, select
 
 from server.usecases.concordance import concordance
-from server.usecases.dashboard import Viewer, exported
-from server.usecases.report import summarise
+from server.usecases.effort.dashboard import Viewer, exported
+from server.usecases.effort.report import summarise
 from tests.jobs import MT, job
 from tests.memory_helpers import DEFAULT, current, learn, log, send
 from tmx.documents.document import Suggestion

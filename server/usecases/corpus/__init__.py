@@ -1,0 +1,1 @@
+"""Reading, cleaning, splitting and augmenting a parallel corpus."""

@@ -1,0 +1,1 @@
+"""How much editing was done: the report, the bill and the dashboard."""

@@ -1,0 +1,1 @@
+"""From the files that `learn` is given to a memory's entries."""

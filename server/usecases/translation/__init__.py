@@ -1,0 +1,1 @@
+"""Suggestions for segments, for a file and for a client's request. `suggest` serves them all."""

@@ -1,0 +1,1 @@
+"""An uploaded document's way through the web editor."""
