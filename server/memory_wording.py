@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from server.cli.report_text import counted
+from server.printing import counted
 from server.usecases.forget import Forgetting
 from server.usecases.glossary import Added
 from server.usecases.learning.learn import Learned

@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option, languages_option
-from server.cli.report_text import counted
 from server.cli.results import destination, keep_inputs
+from server.printing import counted
 from server.usecases.manuscripts import extract_manuscript
 from tmx.exchange.languages import Languages
 

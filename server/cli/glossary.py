@@ -15,8 +15,9 @@ from server.cli.options import (
     memory_option,
     pair_option,
 )
-from server.cli.report_text import counted, one_line, print_csv, print_table
+from server.cli.tables import print_table
 from server.memory_wording import what_was_added
+from server.printing import counted, one_line, print_csv
 from server.settings import Settings
 from server.usecases.glossary import (
     Added,

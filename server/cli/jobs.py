@@ -3,8 +3,9 @@ from contextlib import closing
 import click
 
 from server.cli.options import echo_json, json_option
-from server.cli.report_text import one_line, print_table
 from server.cli.retrain_report import print_report
+from server.cli.tables import print_table
+from server.printing import one_line
 from server.retraining.wording import news_of
 from server.settings import Settings
 from server.usecases.versions import described_in_full, described_job

@@ -12,8 +12,8 @@ from server.cli.options import (
     memory_option,
     progress_bar,
 )
-from server.cli.report_text import one_line
 from server.memory_wording import what_was_learned
+from server.printing import one_line
 from server.settings import Settings
 from server.usecases.learning.learn import Learned, Manner, learn_files
 from server.workspace import Workspace

@@ -5,8 +5,9 @@ import click
 
 from lang.codes import Pair
 from server.cli.options import OUTPUT_FILE, echo_json, from_anywhere, json_option, memory_option, pair_option
-from server.cli.report_text import counted, one_line, print_table
+from server.cli.tables import print_table
 from server.memory_wording import named_versions, what_goes
+from server.printing import counted, one_line
 from server.settings import Settings
 from server.usecases.forget import Forgetting
 from server.usecases.memories import choose_memory, choose_named, export_memory, find_import

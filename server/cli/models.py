@@ -7,7 +7,8 @@ from lang.codes import Pair
 from nmt.training.splitting import FEWEST_NEW
 from server.cli.jobs import print_job
 from server.cli.options import echo_json, json_option, memory_option, pair_option
-from server.cli.report_text import one_line, print_table
+from server.cli.tables import print_table
+from server.printing import one_line
 from server.retraining.wording import when_retrained
 from server.settings import Settings
 from server.usecases.memories import choose_memory

@@ -18,8 +18,9 @@ from server.cli.options import (
     progress_bar,
 )
 from server.cli.replay_plot import Curve, svg_plot, terminal_plot
-from server.cli.report_text import counted, one_line, print_table
+from server.cli.tables import print_table
 from server.models import COMMAND_BATCH_SCALE, Models
+from server.printing import counted, one_line
 from server.settings import Settings
 from server.usecases.replaying.reading import read_stream
 from server.usecases.replaying.replay import replay_stream

@@ -10,10 +10,11 @@ from typing import Any, get_args
 import click
 
 from lang.codes import Pair
-from server.cli.bill_layout import cell_text
-from server.cli.bill_output import ENDINGS, print_bill, save_bill, write_csv
+from server.cli.bill.layout import cell_text
+from server.cli.bill.output import ENDINGS, print_bill, save_bill, write_csv
 from server.cli.options import OUTPUT_FILE, echo_json, json_option, memory_option, pair_option
-from server.cli.report_text import counted, one_line, print_csv, print_table
+from server.cli.tables import print_table
+from server.printing import counted, one_line, print_csv
 from server.settings import Settings
 from server.usecases.effort.bill import Bands, Measure, bill_of
 from server.usecases.effort.bill_finding import find_hand_back

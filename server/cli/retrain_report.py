@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from server.cli.report_text import one_line, print_table
+from server.cli.tables import print_table
+from server.printing import one_line
 from server.retraining.wording import facts, score_rows
 
 _LISTED = 20

@@ -5,7 +5,7 @@ import click
 
 from lang.codes import Pair
 from server.cli.options import echo_json, json_option, memory_option, pair_option
-from server.cli.report_text import print_table
+from server.cli.tables import print_table
 from server.settings import Settings
 from server.usecases.memories import choose_memory, choose_named
 from server.usecases.signing_in import hash_of

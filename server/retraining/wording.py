@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from server.cli.report_text import counted
+from server.printing import counted
 from tmx.store.jobs import Job, State
 from tmx.store.schedules import Schedule
 

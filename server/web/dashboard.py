@@ -6,9 +6,9 @@ from datetime import UTC, date, datetime, timedelta
 from flask import Blueprint, Response, render_template, request
 
 from lang.codes import Pair
-from server.cli.report_text import print_csv
 from server.http.access import for_users, visible_memories, visitor
 from server.http.services import services
+from server.printing import print_csv
 from server.usecases.effort.dashboard import EXPORTED, Dashboard, Viewer, dashboard, exported, figures
 from server.web.charts import speed_chart, ter_chart, unchanged_chart
 from server.web.memory_requests import named_memory

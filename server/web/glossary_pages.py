@@ -7,10 +7,10 @@ from flask import Blueprint, Response, flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from lang.terms import Term
-from server.cli.report_text import counted
 from server.http.access import for_users
 from server.http.services import services
 from server.memory_wording import what_was_added
+from server.printing import counted
 from server.usecases.glossary import (
     add_glossaries,
     exported_terms,

@@ -3,10 +3,10 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from server.cli.report_text import counted
 from server.http.access import for_users
 from server.http.services import services
 from server.memory_wording import named_versions, what_goes
+from server.printing import counted
 from server.usecases.forget import Forgetting
 from server.web.memory_requests import ID, memory_url, requested_memory
 from tmx.errors import NotFound

@@ -7,7 +7,7 @@ from lxml import html
 from openpyxl import load_workbook
 
 from benchmarks.data import read_rows
-from server.cli.bill_page import marked_changes
+from server.cli.bill.page import marked_changes
 from tests.jobs import CONFIRMED, MT, billed, job, write
 
 pytest_plugins = ["tests.commands"]

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from server.cli.options import INPUT_FILE, echo_json, json_option, languages_option, progress_bar
-from server.cli.report_text import counted, one_line
+from server.printing import counted, one_line
 from server.usecases.corpus.files import CorpusFiles
 from server.usecases.corpus.split import (
     EMPTY,

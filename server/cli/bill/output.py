@@ -7,9 +7,10 @@ from typing import Any, TextIO
 
 import click
 
-from server.cli.bill_layout import TOTAL_COLUMNS, cell_text, heading_of, remarks, title_of, total_rows
-from server.cli.bill_page import page
-from server.cli.report_text import one_line, print_csv, print_table
+from server.cli.bill.layout import TOTAL_COLUMNS, cell_text, heading_of, remarks, title_of, total_rows
+from server.cli.bill.page import page
+from server.cli.tables import print_table
+from server.printing import one_line, print_csv
 from server.usecases.effort.bill import SEGMENT_FIELDS
 from tmx.atomic import replacing
 
@@ -35,7 +36,7 @@ def save_bill(bill: dict[str, Any], path: Path) -> None:
     ending = path.suffix.lower()
     with replacing(path) as stream:
         if ending == ".xlsx":
-            from server.cli.bill_workbook import write_workbook
+            from server.cli.bill.workbook import write_workbook
 
             write_workbook(bill, stream)
             return

@@ -11,10 +11,10 @@ import click
 
 from nmt.alignment.catalog import ENCODER, Method
 from nmt.models.cache import Progress
-from server.cli.corpus_align_page import page
+from server.cli.corpus.align_page import page
 from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option, languages_option, progress_bar
-from server.cli.report_text import counted, one_line
 from server.cli.results import STANDARD_STREAM, destination
+from server.printing import counted, one_line
 from server.settings import Settings
 from server.usecases.alignment.align import (
     DOUBTFUL_BELOW,

@@ -6,7 +6,8 @@ import click
 
 from nmt.corpus.filters import PRESETS, Reason
 from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option, languages_option, progress_bar
-from server.cli.report_text import counted, one_line, print_table
+from server.cli.tables import print_table
+from server.printing import counted, one_line
 from server.usecases.corpus.clean import REASONS, Cleaned, clean_corpus
 from server.usecases.corpus.files import CorpusFiles, check_outputs
 from tmx.exchange.corpus_files import written_ending

@@ -7,7 +7,7 @@ from typing import Any
 
 from rapidfuzz.distance import Indel
 
-from server.cli.bill_layout import (
+from server.cli.bill.layout import (
     TOTAL_COLUMNS,
     cell_text,
     heading_of,
@@ -16,7 +16,7 @@ from server.cli.bill_layout import (
     title_of,
     total_rows,
 )
-from server.cli.report_text import one_line
+from server.printing import one_line
 
 _TOKEN = re.compile(r" ?(?:\w+|\S)")
 _FIGURES = ("source_words", "character_edits", "ter")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from nmt.alignment.methods import Link
-from server.cli.report_text import counted, one_line
+from server.printing import counted, one_line
 from server.usecases.alignment.align import DOUBTFUL_BELOW, Aligned, sentence_pairs
 from tmx.exchange.languages import Languages
 

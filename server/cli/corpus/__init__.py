@@ -7,6 +7,6 @@ from server.cli.lazy import LazyCommands
 SUBCOMMANDS = ("align", "clean", "split", "augment")
 
 
-@click.group(cls=LazyCommands, modules={name: f"server.cli.corpus_{name}" for name in SUBCOMMANDS})
+@click.group(cls=LazyCommands, modules={name: f"server.cli.corpus.{name}" for name in SUBCOMMANDS})
 def corpus() -> None:
     """Align documents, and clean, split or augment a parallel corpus."""

@@ -56,7 +56,7 @@ def test_punjabi_needs_no_model(align, tmp_path):
     )
     write("en.txt", ENGLISH[:2])
     script = (
-        "import sys; from server.cli.corpus_align import align;"
+        "import sys; from server.cli.corpus.align import align;"
         "align(['en.txt', 'pa.txt', '--pair', 'en-pa'], standalone_mode=False);"
         "assert not {'torch', 'transformers', 'onnxruntime'} & set(sys.modules)"
     )

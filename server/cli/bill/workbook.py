@@ -9,8 +9,8 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
-from server.cli.bill_layout import TOTAL_COLUMNS, heading_of, remarks, segment_sections, title_of, total_rows
-from server.cli.report_text import printable
+from server.cli.bill.layout import TOTAL_COLUMNS, heading_of, remarks, segment_sections, title_of, total_rows
+from server.printing import printable
 from server.usecases.effort.bill import TOTAL
 
 _SEGMENT_COLUMNS = (

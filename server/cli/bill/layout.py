@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from server.cli.report_text import counted
+from server.printing import counted
 from server.usecases.effort.bill import APART, FIGURES, TOTAL
 
 TOTAL_COLUMNS = (

@@ -5,7 +5,7 @@ from click.core import ParameterSource
 
 from nmt.corpus.substitution import Wanted
 from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option, languages_option, progress_bar
-from server.cli.report_text import counted, one_line
+from server.printing import counted, one_line
 from server.settings import Settings
 from server.usecases.corpus.augment import (
     BACK_TRANSLATION,

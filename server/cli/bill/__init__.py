@@ -1,0 +1,1 @@
+"""The bill of `tashih report FILE`, in each of its formats."""
