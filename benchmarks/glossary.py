@@ -14,7 +14,7 @@ from lang.inflection import spelling
 from lang.terms import Term, TermFinder, term_key, uses_term
 from server.usecases.translation.terms import term_hits
 from tmx.glossary.corrections import Edit, recurring_corrections
-from tmx.store.glossary import add_terms, changing_glossary
+from tmx.store.glossaries.terms import add_terms, changing_glossary
 
 TR_EN, EN_DE = Pair("tr", "en"), Pair("en", "de")
 ABSTRACTS = "streams/tr-en.cardiology-abstracts"

@@ -25,7 +25,7 @@ from server.settings import Settings
 from server.usecases.retrain import queue_retraining
 from server.workspace import Workspace
 from tmx.store.memories import Memory
-from tmx.store.versions import Learned, promote
+from tmx.store.retraining.versions import Learned, promote
 
 PAIR, MEMORIES = Pair("en", "de"), ["a", "b", "c", "d", "e"]
 

@@ -9,8 +9,8 @@ from server.usecases.learning.learn import Learned
 from tmx.glossary.reading import LONGEST_TERM, Skipped
 from tmx.store.entry import Skip
 from tmx.store.memories import references_of, stored_memories
+from tmx.store.retraining.versions import Version
 from tmx.store.totals import ImportSummary, count_entries
-from tmx.store.versions import Version
 
 _REASONS = {
     Skip.KNOWN: "already known",

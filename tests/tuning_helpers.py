@@ -4,9 +4,9 @@ import random
 
 from nmt.models.tuned import ADAPTER_FILE
 from tests.memory_helpers import DEFAULT
-from tmx.store.example_changes import add_examples
-from tmx.store.jobs import State, end_job, enqueue
-from tmx.store.versions import Learned, promote, versions_of
+from tmx.store.retraining.example_changes import add_examples
+from tmx.store.retraining.jobs import State, end_job, enqueue
+from tmx.store.retraining.versions import Learned, promote, versions_of
 
 # A client who has a word of their own for each thing. All are masculine, so one pattern fits.
 THINGS = {

@@ -5,9 +5,9 @@ import re
 from server.http.app import create_app
 from server.http.services import Services
 from server.models import Models
-from tmx.store.credentials import Kind, issue
-from tmx.store.rights import set_rights
-from tmx.store.users import add_user
+from tmx.store.accounts.credentials import Kind, issue
+from tmx.store.accounts.rights import set_rights
+from tmx.store.accounts.users import add_user
 
 
 def app_on(workspace, token="secret"):

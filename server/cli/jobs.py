@@ -10,7 +10,7 @@ from server.retraining.wording import news_of
 from server.settings import Settings
 from server.usecases.versions import described_in_full, described_job
 from server.workspace import Workspace
-from tmx.store.jobs import Job, cancel_job, find_job, recent_jobs
+from tmx.store.retraining.jobs import Job, cancel_job, find_job, recent_jobs
 
 
 @click.group(invoke_without_command=True)

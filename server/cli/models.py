@@ -14,10 +14,17 @@ from server.settings import Settings
 from server.usecases.memories import choose_memory
 from server.usecases.versions import described_schedule, described_versions
 from server.workspace import Workspace
-from tmx.store.jobs import job_with_folder
 from tmx.store.memories import Memory, stored_memories
-from tmx.store.schedules import Schedule, schedule_of, set_schedule
-from tmx.store.versions import Version, find_version, roll_back, use_version, versions_in_service, versions_of
+from tmx.store.retraining.jobs import job_with_folder
+from tmx.store.retraining.schedules import Schedule, schedule_of, set_schedule
+from tmx.store.retraining.versions import (
+    Version,
+    find_version,
+    roll_back,
+    use_version,
+    versions_in_service,
+    versions_of,
+)
 
 
 @click.group()

@@ -20,7 +20,7 @@ from server.settings import Settings
 from server.usecases.memories import choose_memory
 from server.usecases.retrain import queue_retraining, retrain_now
 from server.workspace import Workspace
-from tmx.store.jobs import State
+from tmx.store.retraining.jobs import State
 
 
 @click.command()

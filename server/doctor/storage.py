@@ -11,7 +11,7 @@ from server.settings import Settings
 from server.workspace import DATABASE_FILE, Workspace
 from tmx.errors import StorageError
 from tmx.store.copying import entry_count
-from tmx.store.versions import folders_in_service
+from tmx.store.retraining.versions import folders_in_service
 
 _GB = 1e9
 _LEAST_FREE = 2 * _GB

@@ -16,9 +16,9 @@ from server.http.services import services
 from server.http.sessions import Messages, cookie, csrf_token, refuse_forgery
 from server.tokens import is_token, metrics_token
 from tmx.errors import NotFound
-from tmx.store.credentials import OWNER, Kind, Visitor, holder_of
+from tmx.store.accounts.credentials import OWNER, Kind, Visitor, holder_of
+from tmx.store.accounts.rights import Right
 from tmx.store.memories import Memory, chosen_among, names_of, resolve_memory, stored_memories
-from tmx.store.rights import Right
 
 View = TypeVar("View", bound=Callable[..., object])
 Found = TypeVar("Found", bound="InMemory")

@@ -13,8 +13,8 @@ from server.http.access import memory_for
 from server.http.limits import MAX_LABEL_CHARACTERS, MAX_SEGMENT_CHARACTERS, MAX_TERMS
 from server.http.services import services
 from server.usecases.translation.request import Desk
+from tmx.store.accounts.rights import Right
 from tmx.store.memories import Memory
-from tmx.store.rights import Right
 
 
 class StrictJson(DefaultJSONProvider):

@@ -7,8 +7,8 @@ from server.http.bodies import ForMemory, Label
 from server.http.errors import responses
 from server.http.services import services
 from server.usecases.concordance import concordance, hits
+from tmx.store.accounts.rights import Right
 from tmx.store.browsing import Search, Side
-from tmx.store.rights import Right
 
 blueprint = APIBlueprint("concordance", __name__)
 

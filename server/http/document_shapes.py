@@ -16,8 +16,8 @@ from server.usecases.web_editor.edits import measured_from
 from server.usecases.web_editor.marks import current_warnings, marked_terms, terms_in
 from tmx.documents.document import Suggestion
 from tmx.segment import Segment
-from tmx.store.document_rows import Row, State
-from tmx.store.documents import StoredDocument
+from tmx.store.web_editor.documents import StoredDocument
+from tmx.store.web_editor.rows import Row, State
 
 
 class TagPart(BaseModel):

@@ -29,10 +29,10 @@ from server.usecases.web_editor.downloads import download_document, download_nam
 from server.usecases.web_editor.edits import Change, Overtaken, change_segment, is_outranked, row_at
 from server.usecases.web_editor.uploads import MOST_UNITS, upload_document
 from tmx.exchange.languages import Languages
-from tmx.store.document_rows import State, changed_since, rows_at
-from tmx.store.documents import StoredDocument, documents_of, find_document, states_in
+from tmx.store.accounts.rights import Right
 from tmx.store.forgetting import close_document, lost_with_document
-from tmx.store.rights import Right
+from tmx.store.web_editor.documents import StoredDocument, documents_of, find_document, states_in
+from tmx.store.web_editor.rows import State, changed_since, rows_at
 
 blueprint = APIBlueprint("documents", __name__)
 

@@ -16,7 +16,7 @@ from nmt.errors import EngineBusy, ModelError
 from server.http.access import wants_page
 from server.http.services import services
 from tmx.errors import Conflict, InputError, NotFound, StorageError
-from tmx.store.attempts import TooManyAttempts
+from tmx.store.accounts.attempts import TooManyAttempts
 
 _log = logging.getLogger(__name__)
 

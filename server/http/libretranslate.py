@@ -15,7 +15,7 @@ from server.http.limits import MAX_SEGMENTS
 from server.http.services import services
 from server.usecases.translation.connectors import store_suggested, translate_html, translate_texts
 from tmx.html_text import HtmlText
-from tmx.store.rights import Right
+from tmx.store.accounts.rights import Right
 
 blueprint = APIBlueprint("libretranslate", __name__, enable_openapi=False)
 

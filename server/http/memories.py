@@ -9,8 +9,8 @@ from server.http.limits import MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES
 from server.http.services import services
 from server.usecases.uploads import learn_gzipped_tmx
 from tmx.exchange.languages import Languages
+from tmx.store.accounts.rights import Right
 from tmx.store.memories import create_memory
-from tmx.store.rights import Right
 
 blueprint = APIBlueprint("memories", __name__)
 

@@ -13,9 +13,9 @@ from prometheus_client.registry import Collector
 
 from server.http.services import services
 from tmx.errors import StorageError
-from tmx.store.jobs import State, active_jobs
+from tmx.store.dashboard.reading import Period, reading_tally, total
 from tmx.store.memories import stored_memories
-from tmx.store.tally_reading import Period, reading_tally, total
+from tmx.store.retraining.jobs import State, active_jobs
 
 blueprint = APIBlueprint("metrics", __name__, enable_openapi=False)
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60)

@@ -10,7 +10,7 @@ from server.http.errors import responses
 from server.http.limits import MAX_SEGMENTS
 from server.http.services import services
 from server.usecases.post_edits import PostEdit, store_post_edits
-from tmx.store.rights import Right
+from tmx.store.accounts.rights import Right
 
 blueprint = APIBlueprint("post_edits", __name__, tag="Post-edits")
 

@@ -13,11 +13,11 @@ from server.http.services import services
 from server.retraining.options import RetrainOptions
 from server.usecases.retrain import queue_retraining
 from server.usecases.versions import described_in_full, described_job, described_schedule, described_versions
-from tmx.store.jobs import Job as StoredJob
-from tmx.store.jobs import cancel_job, find_job, recent_jobs
-from tmx.store.rights import Right
-from tmx.store.schedules import Schedule, schedule_of, set_schedule
-from tmx.store.versions import roll_back, use_version
+from tmx.store.accounts.rights import Right
+from tmx.store.retraining.jobs import Job as StoredJob
+from tmx.store.retraining.jobs import cancel_job, find_job, recent_jobs
+from tmx.store.retraining.schedules import Schedule, schedule_of, set_schedule
+from tmx.store.retraining.versions import roll_back, use_version
 
 blueprint = APIBlueprint("retraining", __name__)
 

@@ -15,8 +15,8 @@ from itsdangerous import URLSafeTimedSerializer
 from server.http.limits import MAX_UPLOAD_BYTES
 from server.http.services import services
 from server.tokens import is_token
-from tmx.store.credentials import LIFETIMES, Kind, issue, new_secret, withdraw
-from tmx.store.users import User
+from tmx.store.accounts.credentials import LIFETIMES, Kind, issue, new_secret, withdraw
+from tmx.store.accounts.users import User
 
 
 class Messages(SecureCookieSessionInterface):

@@ -12,7 +12,7 @@ from server.usecases.glossary import list_glossary, remove_from_glossary, with_p
 from server.usecases.typed_terms import add_typed_terms, right_to_add
 from tmx.glossary.concepts import Status
 from tmx.glossary.reading import Listed
-from tmx.store.rights import Right
+from tmx.store.accounts.rights import Right
 
 blueprint = APIBlueprint("terms", __name__)
 

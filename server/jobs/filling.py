@@ -17,8 +17,8 @@ from server.usecases.web_editor.suggestions import Suggester
 from server.usecases.web_editor.uploads import read_the_rest
 from server.workspace import Workspace
 from tmx.errors import NotFound, StorageError
-from tmx.store.document_queue import documents_to_fill, documents_to_read
-from tmx.store.documents import StoredDocument, find_document, note_on_document
+from tmx.store.web_editor.documents import StoredDocument, find_document, note_on_document
+from tmx.store.web_editor.queue import documents_to_fill, documents_to_read
 
 _log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from server.models import Models
 from server.system import System
 from server.usecases.post_edits import score_pending
 from server.usecases.translation.suggest import Recalled, SegmentRequest, suggest
-from tmx.store.base_samples import Day, add_sample, days_to_draw_from, draw, drop_samples
+from tmx.store.dashboard.base_samples import Day, add_sample, days_to_draw_from, draw, drop_samples
 from tmx.store.database import Store
 from tmx.store.memories import stored_memories
 from tmx.store.searching import pairs_by_id

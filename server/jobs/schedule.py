@@ -5,9 +5,9 @@ from datetime import UTC, datetime, time, timedelta
 from nmt.metrics.ter import TerCounts
 from nmt.training.splitting import FEWEST_NEW
 from tmx.store.database import Store
-from tmx.store.jobs import Job, State, recent_jobs
 from tmx.store.memories import Memory
-from tmx.store.schedules import entries_since, last_activity, newest_efforts, schedule_of
+from tmx.store.retraining.jobs import Job, State, recent_jobs
+from tmx.store.retraining.schedules import entries_since, last_activity, newest_efforts, schedule_of
 
 IDLE_AFTER = timedelta(minutes=5)
 RETRY_AFTER = timedelta(hours=1)

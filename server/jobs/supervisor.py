@@ -21,9 +21,9 @@ from server.retraining.clock import Reading
 from server.usecases.versions import sweep_models
 from server.workspace import Workspace
 from tmx.errors import StorageError
-from tmx.store.example_changes import Change, add_examples
-from tmx.store.jobs import Job, State, end_job, renew
-from tmx.store.versions import Learned, next_number, promote
+from tmx.store.retraining.example_changes import Change, add_examples
+from tmx.store.retraining.jobs import Job, State, end_job, renew
+from tmx.store.retraining.versions import Learned, next_number, promote
 
 _BEAT_SECONDS = 1.0
 STALL_SECONDS = 30 * 60

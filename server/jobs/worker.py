@@ -16,10 +16,10 @@ from server.retraining.options import RetrainOptions
 from server.usecases.versions import sweep_models
 from server.workspace import Workspace
 from tmx.errors import Conflict, NotFound, StorageError
-from tmx.store.jobs import claim_next, enqueue, find_job
+from tmx.store.dashboard.tally import catch_up
 from tmx.store.memories import stored_memories
-from tmx.store.tally import catch_up
-from tmx.store.versions import folders_in_service
+from tmx.store.retraining.jobs import claim_next, enqueue, find_job
+from tmx.store.retraining.versions import folders_in_service
 
 _log = logging.getLogger(__name__)
 _POLL_SECONDS, _SCHEDULE_SECONDS, _UNLOAD_SECONDS, _TALLY_SECONDS = 1, 30, 10, 3

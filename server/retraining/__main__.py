@@ -14,7 +14,7 @@ from server.retraining.run import retrain
 from server.settings import Settings
 from server.workspace import Workspace
 from tmx.errors import InputError, StorageError
-from tmx.store.jobs import find_job
+from tmx.store.retraining.jobs import find_job
 
 
 def _say(kind: str, content: object) -> None:

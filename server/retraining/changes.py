@@ -7,7 +7,7 @@ from server.retraining.hindsight import Case
 from server.retraining.judging import Trial, try_system
 from server.system import System
 from server.usecases.translation.suggest import Recalled
-from tmx.store.example_changes import Change
+from tmx.store.retraining.example_changes import Change
 
 MOST_EXAMPLES = 8
 

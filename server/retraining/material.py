@@ -21,9 +21,9 @@ from tmx.placement import model_text
 from tmx.segment import Segment
 from tmx.store.database import Store
 from tmx.store.memories import Memory
+from tmx.store.retraining.training_data import current_ids
+from tmx.store.retraining.versions import Learned
 from tmx.store.searching import pairs_by_id
-from tmx.store.training_data import current_ids
-from tmx.store.versions import Learned
 
 MOST_NEW = 2000
 """Of a larger memory, each run takes the newest that are still to be learned."""

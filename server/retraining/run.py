@@ -30,10 +30,10 @@ from server.retraining.options import RetrainOptions
 from server.system import System, Tuning
 from server.usecases.translation.systems import lm_to_serve, system_of, version_serving
 from server.workspace import Workspace
-from tmx.store.example_changes import Change
-from tmx.store.jobs import Job
 from tmx.store.memories import language_model_of
-from tmx.store.versions import Learned, learned_by
+from tmx.store.retraining.example_changes import Change
+from tmx.store.retraining.jobs import Job
+from tmx.store.retraining.versions import Learned, learned_by
 
 _GB = 1e9
 _GENTLER_TRIES = 2

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from server.printing import counted
-from tmx.store.jobs import Job, State
-from tmx.store.schedules import Schedule
+from tmx.store.retraining.jobs import Job, State
+from tmx.store.retraining.schedules import Schedule
 
 
 def duration(seconds: float) -> str:

@@ -17,8 +17,8 @@ from tmx.errors import InputError, StorageError
 from tmx.store.copying import copy_rows, entry_count, holds_work, refuse_if_in_use, snapshot
 from tmx.store.database import SqliteStore, Store
 from tmx.store.memories import stored_memories
+from tmx.store.retraining.versions import folders_in_use
 from tmx.store.schema import upgrade
-from tmx.store.versions import folders_in_use
 
 _MODELS = "models"
 

@@ -8,7 +8,6 @@ from server.usecases.versions import sweep_models
 from server.workspace import Workspace
 from tmx.errors import StorageError
 from tmx.segment import Segment
-from tmx.store.documents import StoredDocument, documents_of, documents_with_sources
 from tmx.store.entry import source_key
 from tmx.store.forgetting import (
     forget_document,
@@ -19,7 +18,8 @@ from tmx.store.forgetting import (
     versions_lost_with,
 )
 from tmx.store.memories import Memory
-from tmx.store.versions import Version
+from tmx.store.retraining.versions import Version
+from tmx.store.web_editor.documents import StoredDocument, documents_of, documents_with_sources
 
 
 @dataclass(frozen=True)

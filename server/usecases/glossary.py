@@ -17,8 +17,8 @@ from tmx.glossary import writing
 from tmx.glossary.concepts import Status, clean
 from tmx.glossary.corrections import Correction, Edit, recurring_corrections
 from tmx.glossary.reading import Listed, Skipped, languages_in, read_glossary
-from tmx.store.glossary import StoredTerm, add_terms, changing_glossary, replace_terms, stored_terms
-from tmx.store.glossary_edits import latest_edits_of_mt
+from tmx.store.glossaries.post_edits import latest_edits_of_mt
+from tmx.store.glossaries.terms import StoredTerm, add_terms, changing_glossary, replace_terms, stored_terms
 from tmx.store.memories import Memory, readable_from, resolve_memory, stored_memories
 
 MOST_EDITS = 20_000

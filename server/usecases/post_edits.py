@@ -12,7 +12,7 @@ from server.workspace import Workspace
 from tmx.documents.document import Suggestion
 from tmx.errors import InputError
 from tmx.segment import Segment
-from tmx.store.credentials import OWNER, Visitor
+from tmx.store.accounts.credentials import OWNER, Visitor
 from tmx.store.database import Store
 from tmx.store.entry import Effort, Entry, folded, in_utc
 from tmx.store.log import SentEdit, append_edits, set_effort, unscored_entries

@@ -8,8 +8,8 @@ from server.jobs.supervisor import supervise
 from server.retraining.clock import Reading
 from server.retraining.options import RetrainOptions
 from server.workspace import Workspace
-from tmx.store.jobs import Job, enqueue, find_job
 from tmx.store.memories import Memory
+from tmx.store.retraining.jobs import Job, enqueue, find_job
 
 
 def queue_retraining(

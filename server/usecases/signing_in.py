@@ -7,10 +7,10 @@ import unicodedata
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from tmx.errors import InputError
-from tmx.store.attempts import count_attempt, pardon
-from tmx.store.credentials import Kind, digest_of, holder_of, issue, withdraw
+from tmx.store.accounts.attempts import count_attempt, pardon
+from tmx.store.accounts.credentials import Kind, digest_of, holder_of, issue, withdraw
+from tmx.store.accounts.users import User, name_key, user_named
 from tmx.store.database import Store
-from tmx.store.users import User, name_key, user_named
 
 LINK_PATH = "/sign-in/link"
 SHORTEST_PASSWORD = 8

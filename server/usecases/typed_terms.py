@@ -10,9 +10,9 @@ from server.workspace import Workspace
 from tmx.errors import Conflict, NotFound
 from tmx.glossary.concepts import Status
 from tmx.glossary.reading import Listed, checked_term
-from tmx.store.glossary import changing_glossary, replace_terms, stored_terms
+from tmx.store.accounts.rights import Right
+from tmx.store.glossaries.terms import changing_glossary, replace_terms, stored_terms
 from tmx.store.memories import Memory
-from tmx.store.rights import Right
 
 
 def right_to_add(typed: Sequence[Listed]) -> Right:

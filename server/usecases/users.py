@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tmx.store.credentials import tokens_of
+from tmx.store.accounts.credentials import tokens_of
+from tmx.store.accounts.rights import Grant, grants_by_user
+from tmx.store.accounts.users import User, all_users
 from tmx.store.database import Store
 from tmx.store.memories import Memory, references_of
-from tmx.store.rights import Grant, grants_by_user
-from tmx.store.users import User, all_users
 
 
 def described_users(store: Store) -> list[dict[str, Any]]:

@@ -5,12 +5,12 @@ from dataclasses import asdict
 from typing import Any
 
 from server.workspace import Workspace
-from tmx.store.example_changes import examples_of
-from tmx.store.jobs import Job
 from tmx.store.memories import Memory
-from tmx.store.schedules import Schedule
+from tmx.store.retraining.example_changes import examples_of
+from tmx.store.retraining.jobs import Job
+from tmx.store.retraining.schedules import Schedule
+from tmx.store.retraining.versions import Version, folders_in_use, folders_of_ended_jobs, versions_of
 from tmx.store.searching import pairs_by_id
-from tmx.store.versions import Version, folders_in_use, folders_of_ended_jobs, versions_of
 
 
 def sweep_models(workspace: Workspace, *own: str) -> bool:

@@ -12,9 +12,9 @@ from server.http.sessions import begin_session, cookie, end_session
 from server.usecases.signing_in import LINK_PATH, SHORTEST_PASSWORD, check_password, hash_of, redeem_link
 from server.web.outcomes import outcome
 from tmx.errors import InputError
-from tmx.store.attempts import TooManyAttempts
-from tmx.store.credentials import Kind, end_sessions, issue, revoke_token, tokens_of
-from tmx.store.users import User, find_user, set_password_hash
+from tmx.store.accounts.attempts import TooManyAttempts
+from tmx.store.accounts.credentials import Kind, end_sessions, issue, revoke_token, tokens_of
+from tmx.store.accounts.users import User, find_user, set_password_hash
 
 blueprint = APIBlueprint("account", __name__, enable_openapi=False)
 blueprint.add_app_template_global(lambda: SHORTEST_PASSWORD, "shortest_password")

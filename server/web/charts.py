@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from server.line_plot import Frame, Plot, Point, value_ticks
 from server.usecases.effort.dashboard import Dashboard, figures
-from tmx.store.versions import Promotion
+from tmx.store.retraining.versions import Promotion
 
 _WIDE = Frame(1140, 300, left=36, right=1124, top=26, bottom=274)
 _NARROW = Frame(540, 200, left=46, right=524, top=12, bottom=174)

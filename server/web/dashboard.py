@@ -13,10 +13,10 @@ from server.usecases.effort.dashboard import EXPORTED, Dashboard, Viewer, dashbo
 from server.web.charts import speed_chart, ter_chart, unchanged_chart
 from server.web.memory_requests import named_memory
 from tmx.errors import InputError
-from tmx.store.base_samples import DRAWN_A_DAY
+from tmx.store.accounts.rights import Right
+from tmx.store.dashboard.base_samples import DRAWN_A_DAY
+from tmx.store.dashboard.reading import Period
 from tmx.store.memories import Memory
-from tmx.store.rights import Right
-from tmx.store.tally_reading import Period
 
 blueprint = Blueprint("dashboard", __name__)
 

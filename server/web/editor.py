@@ -26,11 +26,11 @@ from server.usecases.web_editor.marks import terms_in, warnings_for, with_warnin
 from server.usecases.web_editor.suggestions import Suggester, matches_for
 from tmx.documents.reading import BILINGUAL_ENDINGS, ENDINGS
 from tmx.segment import Segment
-from tmx.store.document_queue import attend
-from tmx.store.document_rows import Filter, State, positions_where, rows_at
-from tmx.store.documents import StoredDocument
+from tmx.store.accounts.rights import Right
 from tmx.store.forgetting import lost_with_document
-from tmx.store.rights import Right
+from tmx.store.web_editor.documents import StoredDocument
+from tmx.store.web_editor.queue import attend
+from tmx.store.web_editor.rows import Filter, State, positions_where, rows_at
 
 blueprint = APIBlueprint("editor", __name__, enable_openapi=False)
 

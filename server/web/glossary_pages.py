@@ -31,8 +31,8 @@ from tmx.errors import InputError
 from tmx.exchange.languages import Languages
 from tmx.glossary import reading, writing
 from tmx.glossary.concepts import clean, status_named
+from tmx.store.accounts.rights import Right
 from tmx.store.memories import Memory
-from tmx.store.rights import Right
 
 blueprint = Blueprint("glossary_pages", __name__, url_prefix="/memories/glossary")
 

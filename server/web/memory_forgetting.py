@@ -10,8 +10,8 @@ from server.printing import counted
 from server.usecases.forget import Forgetting
 from server.web.memory_requests import ID, memory_url, requested_memory
 from tmx.errors import NotFound
+from tmx.store.accounts.rights import Right
 from tmx.store.corrections import different_targets, find_entry
-from tmx.store.rights import Right
 from tmx.store.totals import ImportSummary, imports_of
 
 blueprint = Blueprint("memory_forgetting", __name__, url_prefix="/memories")

@@ -24,10 +24,10 @@ from server.web.memory_requests import (
 )
 from tmx.errors import InputError
 from tmx.exchange.languages import Languages
+from tmx.store.accounts.rights import Right
 from tmx.store.browsing import LAST_ID, Search, Side
-from tmx.store.glossary import count_terms
+from tmx.store.glossaries.terms import count_terms
 from tmx.store.memories import DEFAULT, Memory, create_memory, references_of
-from tmx.store.rights import Right
 from tmx.store.totals import count_entries, imports_of
 
 blueprint = Blueprint("memory_pages", __name__, url_prefix="/memories")

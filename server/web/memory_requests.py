@@ -15,10 +15,10 @@ from server.http.limits import MAX_LABEL_CHARACTERS, MAX_UNPACKED_BYTES, MAX_UPL
 from server.http.services import services
 from server.usecases.uploads import Upload, on_disk
 from tmx.errors import InputError
+from tmx.store.accounts.rights import Right
 from tmx.store.browsing import LAST_ID
 from tmx.store.database import chunks
 from tmx.store.memories import Memory
-from tmx.store.rights import Right
 
 ID = f"int(max={LAST_ID})"
 """The converter for an id in an address."""

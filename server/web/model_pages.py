@@ -10,10 +10,10 @@ from server.http.services import services
 from server.retraining import wording
 from server.usecases.versions import described_in_full
 from server.web.memory_requests import named_memory, requested_memory
-from tmx.store.jobs import Job, active_jobs, find_job, job_with_folder, recent_jobs
-from tmx.store.rights import Right
-from tmx.store.schedules import schedule_of
-from tmx.store.versions import find_version, versions_of
+from tmx.store.accounts.rights import Right
+from tmx.store.retraining.jobs import Job, active_jobs, find_job, job_with_folder, recent_jobs
+from tmx.store.retraining.schedules import schedule_of
+from tmx.store.retraining.versions import find_version, versions_of
 
 blueprint = Blueprint("model_pages", __name__)
 

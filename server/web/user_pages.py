@@ -10,10 +10,10 @@ from server.usecases.signing_in import hash_of
 from server.usecases.users import described_users, references_lacking
 from server.web.outcomes import outcome
 from tmx.errors import InputError, NotFound
-from tmx.store.credentials import Kind, issue, revoke_token, tokens_of
+from tmx.store.accounts.credentials import Kind, issue, revoke_token, tokens_of
+from tmx.store.accounts.rights import Right, grants_by_user, set_rights
+from tmx.store.accounts.users import User, add_user, all_users, change_user, remove_user, set_password_hash
 from tmx.store.memories import Memory, names_of
-from tmx.store.rights import Right, grants_by_user, set_rights
-from tmx.store.users import User, add_user, all_users, change_user, remove_user, set_password_hash
 
 blueprint = APIBlueprint("user_pages", __name__, url_prefix="/users", enable_openapi=False)
 

@@ -26,11 +26,11 @@ from tests.visitors import app_on, browser_of, program_of, user_with
 from tmx.exchange.languages import Languages
 from tmx.glossary.concepts import Status
 from tmx.glossary.reading import Listed
-from tmx.store.credentials import Kind, issue, tokens_of
-from tmx.store.example_changes import Change
-from tmx.store.jobs import enqueue, recent_jobs
+from tmx.store.accounts.credentials import Kind, issue, tokens_of
+from tmx.store.accounts.rights import Right
 from tmx.store.memories import create_memory
-from tmx.store.rights import Right
+from tmx.store.retraining.example_changes import Change
+from tmx.store.retraining.jobs import enqueue, recent_jobs
 
 pytest_plugins = ["tests.databases"]
 

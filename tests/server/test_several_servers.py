@@ -9,7 +9,7 @@ import pytest
 
 from tests.servers import Server
 from tests.tuning_helpers import simulated_post_edits
-from tmx.store.jobs import find_job
+from tmx.store.retraining.jobs import find_job
 
 pytest_plugins = ["tests.databases", "tests.commands"]
 T5 = "google-t5/t5-small"

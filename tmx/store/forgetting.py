@@ -19,14 +19,13 @@ from sqlalchemy import (
 from lang.codes import Pair
 from tmx.errors import NotFound
 from tmx.segment import Segment
+from tmx.store.dashboard.tally import catch_up
 from tmx.store.database import Store
-from tmx.store.document_erasure import erase_translations, withdraw_suggestions
-from tmx.store.document_tables import document_segments
-from tmx.store.documents import StoredDocument, delete_document
 from tmx.store.entry import source_key
 from tmx.store.imports import bulk_change, sweep
-from tmx.store.jobs import stop_running_job
 from tmx.store.memories import Memory, id_for_writing, id_of, of_pair, raise_revision
+from tmx.store.retraining.jobs import stop_running_job
+from tmx.store.retraining.versions import Version, retire, trained_on_any
 from tmx.store.tables import (
     batches,
     entries,
@@ -36,8 +35,9 @@ from tmx.store.tables import (
     suggestions,
     tombstones,
 )
-from tmx.store.tally import catch_up
-from tmx.store.versions import Version, retire, trained_on_any
+from tmx.store.web_editor.documents import StoredDocument, delete_document
+from tmx.store.web_editor.erasure import erase_translations, withdraw_suggestions
+from tmx.store.web_editor.tables import document_segments
 
 
 def forget_sources(store: Store, memory: Memory, sources: Sequence[Segment]) -> int:

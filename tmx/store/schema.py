@@ -11,9 +11,9 @@ from tmx.store.tables import SCHEMA_REVISION, metadata
 
 
 def all_tables() -> dict[str, Table]:
-    """Each after those that it refers to. They are defined in the modules named `*tables`."""
-    for module in Path(__file__).parent.glob("*_tables.py"):
-        import_module(f"tmx.store.{module.stem}")
+    """Each after those that it refers to. They are defined in the modules named `tables`."""
+    for module in Path(__file__).parent.glob("*/tables.py"):
+        import_module(f"tmx.store.{module.parent.name}.tables")
     return {table.name: table for table in metadata.sorted_tables}
 
 

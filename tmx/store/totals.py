@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Date, case, exists, func, select
 
 from tmx.store.database import CHUNK_ROWS, Store
-from tmx.store.document_tables import EDIT_ID_PREFIX
 from tmx.store.entry import Entry
 from tmx.store.memories import Memory, id_of, memory_of
 from tmx.store.rows import entry_of
 from tmx.store.tables import batches, entries, memories, teaching_entries, unscored, visible_entries
+from tmx.store.web_editor.tables import EDIT_ID_PREFIX
 
 
 @dataclass(slots=True)

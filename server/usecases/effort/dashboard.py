@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from nmt.metrics.ter import TerCounts
 from server.usecases.effort.report import week_of
+from tmx.store.dashboard.reading import Period, reading_tally, total
+from tmx.store.dashboard.tables import Counts
+from tmx.store.dashboard.tally import catch_up
 from tmx.store.database import Store
 from tmx.store.memories import Memory
-from tmx.store.tally import catch_up
-from tmx.store.tally_reading import Period, reading_tally, total
-from tmx.store.tally_tables import Counts
+from tmx.store.retraining.versions import Promotion, promotions
 from tmx.store.totals import awaiting_scores
-from tmx.store.versions import Promotion, promotions
 
 _CATCHING_UP_SECONDS, _MOST_NEW = 0.3, 25_000
 _MOST_DAYS, _MOST_WEEKS = 62, 105

@@ -16,7 +16,7 @@ from server.usecases.translation.suggest import Recalled, SegmentRequest, sugges
 from server.usecases.translation.systems import system_of
 from server.usecases.versions import described_in_full
 from tmx.segment import Segment
-from tmx.store.jobs import State
+from tmx.store.retraining.jobs import State
 
 FUZZY_THRESHOLD = 85
 

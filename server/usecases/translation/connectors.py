@@ -13,7 +13,7 @@ from server.usecases.translation.suggest import SegmentRequest
 from server.workspace import Workspace
 from tmx.html_text import HtmlText
 from tmx.segment import Segment
-from tmx.store.credentials import Visitor
+from tmx.store.accounts.credentials import Visitor
 from tmx.store.matches import Lookup, exact_matches
 from tmx.store.memories import Memory
 from tmx.store.suggestions import histories

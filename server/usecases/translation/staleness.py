@@ -10,7 +10,7 @@ from server.system import System
 from tmx.fuzzy.staleness import Correction, is_stale
 from tmx.segment import Segment
 from tmx.store.database import Store
-from tmx.store.glossary import glossary_changed_since
+from tmx.store.glossaries.terms import glossary_changed_since
 from tmx.store.memories import Memory, readable_from
 from tmx.store.recent import learned_since
 

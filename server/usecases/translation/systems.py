@@ -8,7 +8,7 @@ from server.system import System, Tuning
 from server.workspace import Workspace
 from tmx.placement import model_text
 from tmx.store.memories import Memory, language_model_of
-from tmx.store.versions import Version, versions_in_service
+from tmx.store.retraining.versions import Version, versions_in_service
 
 
 def system_of(workspace: Workspace, models: Models, memory: Memory) -> System:

@@ -9,7 +9,7 @@ from lang.codes import Pair
 from lang.terms import Term, TermFinder, TermHit, find_terms
 from server.workspace import Workspace
 from tmx.store.database import Store
-from tmx.store.glossary import glossary_revision, stored_terms
+from tmx.store.glossaries.terms import glossary_revision, stored_terms
 from tmx.store.memories import Memory, Readable, readable_from
 
 

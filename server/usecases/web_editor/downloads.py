@@ -13,10 +13,10 @@ from tmx.documents.in_memory import as_path
 from tmx.documents.reading import open_document
 from tmx.errors import Conflict, InputError
 from tmx.segment import Segment
-from tmx.store.document_rows import UNTOUCHED, Row, State, all_rows
-from tmx.store.documents import StoredDocument, content_of
 from tmx.store.entry import folded
 from tmx.store.suggestions import Shown, Start, record_suggestions, starts_in_file
+from tmx.store.web_editor.documents import StoredDocument, content_of
+from tmx.store.web_editor.rows import UNTOUCHED, Row, State, all_rows
 
 _OUR_ORIGINS = ("mt", "memory", "copy")
 _STATUSES = {State.CONFIRMED: Status.CONFIRMED, State.REVIEWED: Status.REVIEWED}

@@ -15,12 +15,12 @@ from tmx.errors import Conflict, InputError, NotFound
 from tmx.retagging import with_edges_of, with_tags_of
 from tmx.segment import Segment, Tag
 from tmx.store.database import Store
-from tmx.store.document_changes import store_confirmation, store_draft
-from tmx.store.document_rows import FINISHED, UNTOUCHED, Row, State, rows_at
-from tmx.store.documents import StoredDocument
 from tmx.store.entry import Entry
 from tmx.store.log import SentEdit, is_stored
 from tmx.store.matches import Lookup, exact_matches
+from tmx.store.web_editor.changes import store_confirmation, store_draft
+from tmx.store.web_editor.documents import StoredDocument
+from tmx.store.web_editor.rows import FINISHED, UNTOUCHED, Row, State, rows_at
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ from server.workspace import Workspace
 from tmx.placement import model_text
 from tmx.segment import Segment, Tag
 from tmx.store.database import chunks
-from tmx.store.document_rows import FOLLOWS_THE_MODEL, Row, State, rows_at
-from tmx.store.documents import StoredDocument, Upload
+from tmx.store.web_editor.documents import StoredDocument, Upload
+from tmx.store.web_editor.rows import FOLLOWS_THE_MODEL, Row, State, rows_at
 from tmx.tag_marks import OBJECT, read_marks
 
 UNCERTAIN_BELOW = 0.35

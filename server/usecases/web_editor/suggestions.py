@@ -15,9 +15,9 @@ from tmx.fuzzy.matcher import Match
 from tmx.placement import untagged
 from tmx.retagging import with_tags_of
 from tmx.segment import Segment
-from tmx.store.document_queue import hastened_rows, rows_in_turn, store_suggested
-from tmx.store.document_rows import FOLLOWS_THE_MODEL, Row, State
-from tmx.store.documents import StoredDocument
+from tmx.store.web_editor.documents import StoredDocument
+from tmx.store.web_editor.queue import hastened_rows, rows_in_turn, store_suggested
+from tmx.store.web_editor.rows import FOLLOWS_THE_MODEL, Row, State
 
 _NEAR_AT_ONCE, _FAR_AT_ONCE = 8, 48
 """Small batches come soon, and large ones use the engine well."""

@@ -26,8 +26,10 @@ from tmx.errors import InputError
 from tmx.exchange.languages import Languages, languages_of
 from tmx.segment import Segment
 from tmx.store.database import chunks
-from tmx.store.document_rows import IN_ITS_TURN, Row, State
-from tmx.store.documents import (
+from tmx.store.entry import folded
+from tmx.store.memories import Memory
+from tmx.store.suggestions import Start, starts_in_file
+from tmx.store.web_editor.documents import (
     StoredDocument,
     Upload,
     add_document,
@@ -37,9 +39,7 @@ from tmx.store.documents import (
     note_on_document,
     restate_rows,
 )
-from tmx.store.entry import folded
-from tmx.store.memories import Memory
-from tmx.store.suggestions import Start, starts_in_file
+from tmx.store.web_editor.rows import IN_ITS_TURN, Row, State
 
 FIRST_UNITS = 500
 MOST_UNITS = 100_000

@@ -16,7 +16,7 @@ from tests.memory_helpers import DEFAULT, current, dump, learn, log, send, show,
 from tests.tuning_helpers import add_version
 from tests.visitors import user_with
 from tmx.segment import Segment
-from tmx.store.rights import Right
+from tmx.store.accounts.rights import Right
 
 pytest_plugins = ["tests.databases", "tests.commands"]
 

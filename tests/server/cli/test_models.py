@@ -5,8 +5,8 @@ import pytest
 from server.usecases.versions import sweep_models
 from tests.memory_helpers import DEFAULT, learn, send, table
 from tests.tuning_helpers import add_version, states
-from tmx.store.jobs import enqueue, find_job
-from tmx.store.training_data import current_ids
+from tmx.store.retraining.jobs import enqueue, find_job
+from tmx.store.retraining.training_data import current_ids
 
 pytest_plugins = ["tests.databases", "tests.commands"]
 

@@ -15,9 +15,9 @@ from lang.codes import Pair
 from server.models import Models
 from server.usecases.translation.systems import system_of
 from tests.tuning_helpers import simulated_post_edits
-from tmx.store.jobs import find_job
 from tmx.store.memories import Memory
-from tmx.store.versions import learned_by, versions_of
+from tmx.store.retraining.jobs import find_job
+from tmx.store.retraining.versions import learned_by, versions_of
 
 pytest_plugins = ["tests.databases", "tests.commands", "tests.servers"]
 

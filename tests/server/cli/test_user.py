@@ -2,7 +2,7 @@ import pytest
 
 from server.usecases.signing_in import check_password
 from tests.memory_helpers import PAIR, dump
-from tmx.store.credentials import Kind, holder_of
+from tmx.store.accounts.credentials import Kind, holder_of
 from tmx.store.memories import create_memory
 
 pytest_plugins = ["tests.commands", "tests.databases"]

@@ -9,13 +9,13 @@ from lang.codes import Pair
 from tests.documents import written, xliff
 from tests.visitors import user_with
 from tmx.errors import StorageError
-from tmx.store import document_changes
+from tmx.store.accounts.rights import Right
+from tmx.store.dashboard.tables import tally_cells
+from tmx.store.dashboard.tally import catch_up
 from tmx.store.log import all_entries
 from tmx.store.memories import Memory
-from tmx.store.rights import Right
-from tmx.store.tally import catch_up
-from tmx.store.tally_tables import tally_cells
 from tmx.store.totals import totals_by_work
+from tmx.store.web_editor import changes
 
 pytest_plugins = ["tests.databases", "tests.documents"]
 
@@ -61,7 +61,7 @@ def test_a_segment_is_not_confirmed_unless_its_post_edit_is_stored(each_office, 
         raise StorageError("the disk is full")
 
     document = each_office.upload(xliff("One.", "One."))
-    monkeypatch.setattr(document_changes, "add_edits", full_disk)
+    monkeypatch.setattr(changes, "add_edits", full_disk)
     document.put(1, "Eins.", status=503)
     assert document.texts() == [("empty", ""), ("empty", "")]
 

@@ -2,7 +2,7 @@ from uuid import uuid4
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from tmx.store.tally import catch_up
+from tmx.store.dashboard.tally import catch_up
 
 
 def samples(client):

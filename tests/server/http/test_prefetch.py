@@ -9,7 +9,7 @@ from server.models import Models
 from tests.memory_helpers import dump
 from tmx.segment import Segment
 from tmx.store.forgetting import forget_sources
-from tmx.store.glossary import add_terms
+from tmx.store.glossaries.terms import add_terms
 from tmx.store.memories import Memory, create_memory
 
 PAIR = Pair("en", "de")

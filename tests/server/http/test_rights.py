@@ -9,11 +9,11 @@ from sqlalchemy import event
 from server.tokens import metrics_token
 from tests.memory_helpers import DEFAULT, PAIR, dump, log, send, show, tmx, tu
 from tests.visitors import app_on, program_of, user_with
-from tmx.store.credentials import Kind, holder_of, issue, revoke_token, tokens_of
+from tmx.store.accounts.credentials import Kind, holder_of, issue, revoke_token, tokens_of
+from tmx.store.accounts.rights import Right, set_rights
+from tmx.store.accounts.users import change_user, remove_user
 from tmx.store.forgetting import forget_memory
 from tmx.store.memories import configure_memory, create_memory
-from tmx.store.rights import Right, set_rights
-from tmx.store.users import change_user, remove_user
 
 pytest_plugins = ["tests.databases"]
 

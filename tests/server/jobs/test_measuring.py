@@ -12,12 +12,12 @@ from server.usecases.translation.request import desk_for
 from server.usecases.translation.suggest import SegmentRequest
 from tests.memory_helpers import DEFAULT, PAIR, dump, send, show
 from tmx.segment import Segment
-from tmx.store import base_samples
-from tmx.store.base_samples import add_sample, days_to_draw_from, draw, drop_samples
+from tmx.store.dashboard import base_samples
+from tmx.store.dashboard.base_samples import add_sample, days_to_draw_from, draw, drop_samples
+from tmx.store.dashboard.reading import Period, reading_tally, total
+from tmx.store.dashboard.tally import catch_up
 from tmx.store.forgetting import forget_sources
 from tmx.store.memories import Memory
-from tmx.store.tally import catch_up
-from tmx.store.tally_reading import Period, reading_tally, total
 
 pytest_plugins = ["tests.databases"]
 

@@ -6,8 +6,8 @@ import pytest
 from server.jobs.schedule import cause_to_retrain
 from server.usecases.post_edits import PostEdit, store_post_edits
 from tests.memory_helpers import DEFAULT, PAIR
-from tmx.store.jobs import State, end_job, enqueue
-from tmx.store.schedules import Schedule, set_schedule
+from tmx.store.retraining.jobs import State, end_job, enqueue
+from tmx.store.retraining.schedules import Schedule, set_schedule
 
 pytest_plugins = ["tests.databases"]
 

@@ -6,9 +6,9 @@ from server.retraining.judging import Trial
 from tests.memory_helpers import DEFAULT, PAIR, dump, send
 from tests.tuning_helpers import add_version
 from tmx.segment import Segment
-from tmx.store.example_changes import Change
 from tmx.store.forgetting import forget_memory, forget_sources
 from tmx.store.memories import Memory, configure_memory, create_memory
+from tmx.store.retraining.example_changes import Change
 
 pytest_plugins = ["tests.databases", "tests.commands"]
 

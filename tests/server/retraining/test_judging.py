@@ -7,7 +7,7 @@ from server.retraining.judging import Trial, judge
 from server.retraining.material import take_stock
 from tests.memory_helpers import DEFAULT, PAIR, send
 from tmx.store.memories import configure_memory, create_memory
-from tmx.store.versions import Learned
+from tmx.store.retraining.versions import Learned
 
 pytest_plugins = ["tests.databases"]
 

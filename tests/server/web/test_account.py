@@ -13,9 +13,9 @@ from server.usecases.signing_in import hash_of, owner_link
 from server.workspace import Workspace
 from tests.memory_helpers import dump
 from tests.visitors import app_on, browser_of, csrf_token_of, program_of, user_with
-from tmx.store.credentials import tokens_of
-from tmx.store.user_tables import credentials, sign_in_attempts
-from tmx.store.users import add_user, change_user
+from tmx.store.accounts.credentials import tokens_of
+from tmx.store.accounts.tables import credentials, sign_in_attempts
+from tmx.store.accounts.users import add_user, change_user
 
 pytest_plugins = ["tests.databases"]
 

@@ -10,11 +10,11 @@ from server.usecases.effort.report import summarise
 from tests.memory_helpers import DEFAULT, PAIR, learn, send, show, table
 from tests.tuning_helpers import add_version
 from tests.visitors import app_on, browser_of, user_with
-from tmx.store.base_samples import add_sample
-from tmx.store.example_changes import Change
-from tmx.store.jobs import enqueue
+from tmx.store.accounts.rights import Right
+from tmx.store.dashboard.base_samples import add_sample
 from tmx.store.memories import create_memory
-from tmx.store.rights import Right
+from tmx.store.retraining.example_changes import Change
+from tmx.store.retraining.jobs import enqueue
 
 pytest_plugins = ["tests.databases"]
 

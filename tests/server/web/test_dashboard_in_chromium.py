@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 from tests import dashboard_steps as steps
 from tests.memory_helpers import DEFAULT, send
 from tests.tuning_helpers import add_version
-from tmx.store.example_changes import Change
-from tmx.store.jobs import State, claim_next, end_job, renew
-from tmx.store.schedules import Schedule, schedule_of
+from tmx.store.retraining.example_changes import Change
+from tmx.store.retraining.jobs import State, claim_next, end_job, renew
+from tmx.store.retraining.schedules import Schedule, schedule_of
 
 pytest_plugins = ["tests.browsers", "tests.databases", "tests.servers"]
 

@@ -3,8 +3,8 @@ import pytest
 from tests.memory_helpers import DEFAULT, PAIR
 from tests.memory_site import Site, notices, texts
 from tests.visitors import user_with
+from tmx.store.accounts.rights import Right
 from tmx.store.memories import create_memory
-from tmx.store.rights import Right
 
 pytest_plugins = ["tests.databases"]
 

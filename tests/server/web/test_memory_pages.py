@@ -10,8 +10,8 @@ from tests.jobs import CONFIRMED, job
 from tests.memory_helpers import DEFAULT, PAIR, current, learn, log, send, table, tmx, tu
 from tests.memory_site import Site, notices, texts
 from tests.visitors import user_with
+from tmx.store.accounts.rights import Right
 from tmx.store.memories import create_memory
-from tmx.store.rights import Right
 
 pytest_plugins = ["tests.databases"]
 

@@ -2,8 +2,8 @@ from playwright.sync_api import expect
 
 from tests.memory_helpers import PAIR, dump
 from tests.visitors import app_on, browser_of, user_with
+from tmx.store.accounts.users import all_users
 from tmx.store.memories import create_memory
-from tmx.store.users import all_users
 
 pytest_plugins = ["tests.browsers", "tests.databases", "tests.servers"]
 

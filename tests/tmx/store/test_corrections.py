@@ -7,7 +7,7 @@ from server.usecases.memories import correct_entry, export_memory
 from tests.jobs import CONFIRMED, REVIEWED, job
 from tests.memory_helpers import DEFAULT, PAIR, current, learn, log, send, tmx, tu
 from tmx.store.browsing import Search
-from tmx.store.glossary_edits import latest_edits_of_mt
+from tmx.store.glossaries.post_edits import latest_edits_of_mt
 from tmx.store.memories import create_memory
 
 pytest_plugins = ["tests.databases"]

@@ -26,7 +26,7 @@ OPEN = "from server.workspace import *; Workspace(Settings.from_environment()).s
 
 
 def test_migrations_make_the_defined_tables(each_database):
-    for module in pkgutil.iter_modules(tmx.store.__path__, "tmx.store."):
+    for module in pkgutil.walk_packages(tmx.store.__path__, "tmx.store."):
         import_module(module.name)
     with each_database.store.reading() as connection:
         context = MigrationContext.configure(connection)

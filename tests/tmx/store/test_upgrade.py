@@ -15,10 +15,10 @@ from tests.memory_helpers import DEFAULT, current, learn, log, send
 from tmx.documents.document import Suggestion
 from tmx.segment import Segment
 from tmx.store.browsing import Search
+from tmx.store.dashboard.reading import Period
 from tmx.store.database import PostgresStore, SqliteStore
 from tmx.store.entry import Effort, Entry, source_key
 from tmx.store.rows import entry_columns, start_columns
-from tmx.store.tally_reading import Period
 
 pytest_plugins = ["tests.databases"]
 

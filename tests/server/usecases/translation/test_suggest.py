@@ -13,7 +13,7 @@ from server.system import System
 from server.usecases.post_edits import PostEdit, store_post_edits
 from server.usecases.translation.suggest import Recalled, SegmentRequest, recall, suggest
 from tmx.segment import Segment
-from tmx.store.glossary import add_terms
+from tmx.store.glossaries.terms import add_terms
 from tmx.store.memories import DEFAULT, Memory
 
 pytest_plugins = ["tests.databases"]

@@ -7,9 +7,9 @@ from lang.terms import Term
 from server.usecases.translation.terms import term_hits
 from server.workspace import Workspace
 from tests.memory_helpers import DEFAULT, PAIR, send
-from tmx.store import glossary
 from tmx.store.forgetting import forget_memory
-from tmx.store.glossary import (
+from tmx.store.glossaries import tables
+from tmx.store.glossaries.terms import (
     add_terms,
     changing_glossary,
     glossary_changed_since,
@@ -58,13 +58,13 @@ def test_a_change_made_elsewhere_is_seen_at_once(each_database):
         assert targets(each_database, DEFAULT, "ağlar") == [("net",)]
         forget_memory(other.store, DEFAULT)
         with other.store.reading() as connection:
-            assert connection.execute(select(glossary.terms)).all() == []
+            assert connection.execute(select(tables.terms)).all() == []
         add(other, DEFAULT, ("veri", "data"))
         assert targets(each_database, DEFAULT, "ağ verisi") == [("data",)]
 
 
 def test_an_interrupted_addition_never_shows(sqlite, monkeypatch):
-    monkeypatch.setattr(glossary, "_ROWS_A_TRANSACTION", 1)
+    monkeypatch.setattr("tmx.store.glossaries.terms._ROWS_A_TRANSACTION", 1)
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(sqlite.store, "give_way", lambda: 1 / 0)
         add(sqlite, DEFAULT, ("ağ", "net"), ("veri", "datum"))

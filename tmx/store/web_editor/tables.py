@@ -47,7 +47,7 @@ document_files = Table(
     Column("content", LargeBinary, nullable=False),
 )
 
-# See `tmx.store.document_rows.Row`.
+# See `tmx.store.web_editor.rows.Row`.
 document_segments = Table(
     "document_segments",
     metadata,

@@ -12,7 +12,7 @@ from lang.codes import Pair
 from tmx.errors import Conflict, NotFound
 from tmx.store.database import Store
 from tmx.store.memories import Memory, id_for_writing, id_of
-from tmx.store.retraining_tables import jobs
+from tmx.store.retraining.tables import jobs
 from tmx.store.tables import memories
 
 LEASE = timedelta(seconds=30)

@@ -34,9 +34,7 @@ from sqlalchemy import (
     update,
 )
 
-from tmx.store.database import Store
-from tmx.store.tables import batches, entries, memories, tombstones, unscored, visible_entries
-from tmx.store.tally_tables import (
+from tmx.store.dashboard.tables import (
     BLOCK_ENTRIES,
     NAME_CHARACTERS,
     SPANS,
@@ -48,6 +46,8 @@ from tmx.store.tally_tables import (
     tally_marks,
     tally_sums,
 )
+from tmx.store.database import Store
+from tmx.store.tables import batches, entries, memories, tombstones, unscored, visible_entries
 from tmx.store.totals import DAY, FILE, FROM_THE_EDITOR, is_counted
 
 _DAY_SECONDS = 24 * 60 * 60

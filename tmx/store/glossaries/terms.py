@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Select, bindparam, delete, func, insert, sele
 
 from lang.terms import Term
 from tmx.store.database import Store, chunks
-from tmx.store.glossary_tables import glossaries, terms
+from tmx.store.glossaries.tables import glossaries, terms
 from tmx.store.memories import Memory, id_for_writing, id_of, raise_revision
 
 _ROWS_A_TRANSACTION = 1000

@@ -11,11 +11,11 @@ from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, 
 from tmx.errors import NotFound
 from tmx.exchange.languages import Languages
 from tmx.store.database import Store
-from tmx.store.document_rows import Row, State, row_columns, text_columns
-from tmx.store.document_tables import EDIT_ID_PREFIX, document_files, documents
-from tmx.store.document_tables import document_segments as segments
 from tmx.store.memories import Memory, id_for_writing, id_of, memory_of
 from tmx.store.tables import memories
+from tmx.store.web_editor.rows import Row, State, row_columns, text_columns
+from tmx.store.web_editor.tables import EDIT_ID_PREFIX, document_files, documents
+from tmx.store.web_editor.tables import document_segments as segments
 
 
 @dataclass(frozen=True)

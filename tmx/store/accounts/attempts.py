@@ -6,8 +6,8 @@ from math import ceil
 
 from sqlalchemy import Connection, delete, insert, select
 
+from tmx.store.accounts.tables import sign_in_attempts as attempts
 from tmx.store.database import Store
-from tmx.store.user_tables import sign_in_attempts as attempts
 
 WINDOW = timedelta(minutes=15)
 

@@ -5,10 +5,10 @@ from uuid import uuid4
 from sqlalchemy import ColumnElement, Connection, Select, select, update
 
 from tmx.segment import Segment
-from tmx.store.document_rows import FOLLOWS_THE_MODEL, IN_ITS_TURN, UNTOUCHED, Row, State, text_columns
-from tmx.store.document_tables import document_segments as segments
-from tmx.store.document_tables import documents
-from tmx.store.documents import raise_document_revision
+from tmx.store.web_editor.documents import raise_document_revision
+from tmx.store.web_editor.rows import FOLLOWS_THE_MODEL, IN_ITS_TURN, UNTOUCHED, Row, State, text_columns
+from tmx.store.web_editor.tables import document_segments as segments
+from tmx.store.web_editor.tables import documents
 
 
 def withdraw_suggestions(

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import FromClause, Select, delete, insert, select
 
+from tmx.store.accounts.tables import rights, users
+from tmx.store.accounts.users import User, existing_id
 from tmx.store.database import Store
 from tmx.store.memories import Memory, id_for_writing, id_of, memory_of
 from tmx.store.tables import memories, memory_references
-from tmx.store.user_tables import rights, users
-from tmx.store.users import User, existing_id
 
 
 class Right(IntEnum):

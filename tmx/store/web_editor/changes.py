@@ -8,12 +8,12 @@ from sqlalchemy import ColumnElement, Connection, update
 from tmx.documents.document import Suggestion
 from tmx.segment import Segment
 from tmx.store.database import Store, chunks
-from tmx.store.document_queue import hasten, hasten_ahead
-from tmx.store.document_rows import UNTOUCHED, Row, State, rows_where, text_columns
-from tmx.store.document_tables import document_segments as segments
-from tmx.store.documents import StoredDocument, raise_document_revision, rewrite
 from tmx.store.entry import source_key
 from tmx.store.log import SentEdit, add_edits
+from tmx.store.web_editor.documents import StoredDocument, raise_document_revision, rewrite
+from tmx.store.web_editor.queue import hasten, hasten_ahead
+from tmx.store.web_editor.rows import UNTOUCHED, Row, State, rows_where, text_columns
+from tmx.store.web_editor.tables import document_segments as segments
 
 Retag = Callable[[Segment], Segment | None]
 """Gives the confirmed text with the tags of another source, if that needs no model."""

@@ -7,10 +7,10 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Connection, exists, func, update
 
 from tmx.store.database import Store
-from tmx.store.document_rows import FOLLOWS_THE_MODEL, IN_ITS_TURN, Row, rows_where
-from tmx.store.document_tables import document_segments as segments
-from tmx.store.document_tables import documents, is_due
-from tmx.store.documents import StoredDocument, documents_where, raise_document_revision, rewrite
+from tmx.store.web_editor.documents import StoredDocument, documents_where, raise_document_revision, rewrite
+from tmx.store.web_editor.rows import FOLLOWS_THE_MODEL, IN_ITS_TURN, Row, rows_where
+from tmx.store.web_editor.tables import document_segments as segments
+from tmx.store.web_editor.tables import documents, is_due
 
 AHEAD = 100
 """So many segments after the cursor are kept up to date. The others are when they come into view."""

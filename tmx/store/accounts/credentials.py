@@ -11,11 +11,11 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, bindparam, delete, insert, select
 
 from tmx.errors import InputError, NotFound
+from tmx.store.accounts.rights import Grant, grants_in, with_grants
+from tmx.store.accounts.tables import credentials, users
+from tmx.store.accounts.users import OWNER_NAME, User, existing_id
 from tmx.store.database import Store
 from tmx.store.memories import Memory
-from tmx.store.rights import Grant, grants_in, with_grants
-from tmx.store.user_tables import credentials, users
-from tmx.store.users import OWNER_NAME, User, existing_id
 
 LONGEST_LABEL = 100
 

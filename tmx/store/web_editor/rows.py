@@ -12,9 +12,9 @@ from lang.folding import fold_case
 from tmx.documents.document import Suggestion
 from tmx.segment import Segment
 from tmx.store.database import Store
-from tmx.store.document_tables import document_segments as segments
 from tmx.store.entry import source_key
 from tmx.store.rows import codes_of, segment_of, start_columns, start_of
+from tmx.store.web_editor.tables import document_segments as segments
 
 
 class State(StrEnum):

@@ -7,7 +7,7 @@ from sqlalchemy import delete, func, insert, select
 
 from tmx.store.database import Store
 from tmx.store.memories import Memory, id_for_writing, id_of
-from tmx.store.retraining_tables import schedules
+from tmx.store.retraining.tables import schedules
 from tmx.store.tables import batches, entries, suggestions, teaching_entries
 
 

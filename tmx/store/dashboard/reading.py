@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, ColumnElement, Connection, cast, func, select, true, union_all
 
+from tmx.store.dashboard.tables import NAME_CHARACTERS, SPANS, Counts, tally_documents, tally_sums
 from tmx.store.database import Store
 from tmx.store.memories import Memory, memory_of
 from tmx.store.tables import batches, memories
-from tmx.store.tally_tables import NAME_CHARACTERS, SPANS, Counts, tally_documents, tally_sums
 from tmx.store.totals import labelled
 
 _sums = tally_sums.c

@@ -17,12 +17,12 @@ from tests.memory_helpers import dump, learn, table
 from tests.visitors import user_with
 from tmx.exchange.languages import Languages
 from tmx.segment import Segment
+from tmx.store.accounts.rights import Right
+from tmx.store.dashboard.tally import catch_up
 from tmx.store.database import PostgresStore, SqliteStore
 from tmx.store.entry import Entry
 from tmx.store.log import SentEdit, all_entries, append_edits
 from tmx.store.memories import Memory, create_memory
-from tmx.store.rights import Right
-from tmx.store.tally import catch_up
 
 pytest_plugins = ["tests.databases", "tests.documents"]
 

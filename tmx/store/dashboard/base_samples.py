@@ -7,11 +7,11 @@ from typing import NamedTuple
 from sqlalchemy import delete, literal, select
 
 from lang.codes import Pair
+from tmx.store.dashboard.tables import BLOCK_ENTRIES, base_samples, tally_cells, tally_sums
+from tmx.store.dashboard.tally import DAY_NUMBER, in_block, is_counted_in, make_stale, upsert
 from tmx.store.database import Store
 from tmx.store.memories import memory_of
 from tmx.store.tables import entries, memories, visible_entries
-from tmx.store.tally import DAY_NUMBER, in_block, is_counted_in, make_stale, upsert
-from tmx.store.tally_tables import BLOCK_ENTRIES, base_samples, tally_cells, tally_sums
 
 DRAWN_A_DAY = 50
 LONGEST_DRAWN = 100

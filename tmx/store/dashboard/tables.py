@@ -1,4 +1,4 @@
-"""The dashboard's running sums. All but `base_samples` is derived from the log: see `tmx.store.tally`."""
+"""The dashboard's running sums. All but `base_samples` is derived from the log: see `tmx.store.dashboard.tally`."""
 
 from typing import NamedTuple
 

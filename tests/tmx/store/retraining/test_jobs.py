@@ -5,9 +5,9 @@ import pytest
 
 from tests.memory_helpers import DEFAULT, PAIR
 from tmx.errors import Conflict, NotFound
-from tmx.store import jobs
-from tmx.store.jobs import cancel_job, claim_next, enqueue, find_job, renew
 from tmx.store.memories import create_memory
+from tmx.store.retraining import jobs
+from tmx.store.retraining.jobs import cancel_job, claim_next, enqueue, find_job, renew
 
 pytest_plugins = ["tests.databases"]
 

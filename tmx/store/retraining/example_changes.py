@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select
 
 from tmx.store.database import Store
-from tmx.store.retraining_tables import example_changes, jobs
+from tmx.store.retraining.tables import example_changes, jobs
 from tmx.store.tables import batches, entries, memory_references
 
 

@@ -11,11 +11,11 @@ from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, selec
 
 from tmx.errors import InputError, NotFound
 from tmx.store.database import Store
-from tmx.store.example_changes import erase_examples
-from tmx.store.jobs import stop_running_job
 from tmx.store.memories import Memory, id_for_writing, id_of, memory_of
-from tmx.store.retraining_tables import jobs
-from tmx.store.retraining_tables import model_versions as versions
+from tmx.store.retraining.example_changes import erase_examples
+from tmx.store.retraining.jobs import stop_running_job
+from tmx.store.retraining.tables import jobs
+from tmx.store.retraining.tables import model_versions as versions
 from tmx.store.tables import entries, memories
 
 KEPT_VERSIONS = 3

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from tmx.errors import Conflict, InputError, NotFound
+from tmx.store.accounts.tables import credentials, users
 from tmx.store.database import Store
-from tmx.store.user_tables import credentials, users
 
 OWNER_NAME = "owner"
 """Whoever can read `TASHIH_HOME`. The owner is an admin, and has no row."""

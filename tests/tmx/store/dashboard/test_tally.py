@@ -14,11 +14,11 @@ from tests.jobs import CONFIRMED, MT, job
 from tests.memory_helpers import DEFAULT, PAIR, TR_EN, dump, learn, send, table
 from tmx.errors import NotFound
 from tmx.segment import Segment
+from tmx.store.dashboard.reading import Period, reading_tally, total
+from tmx.store.dashboard.tables import BLOCK_ENTRIES
+from tmx.store.dashboard.tally import catch_up
 from tmx.store.forgetting import forget_import, forget_memory, forget_sources
 from tmx.store.memories import create_memory
-from tmx.store.tally import catch_up
-from tmx.store.tally_reading import Period, reading_tally, total
-from tmx.store.tally_tables import BLOCK_ENTRIES
 
 pytest_plugins = ["tests.databases"]
 

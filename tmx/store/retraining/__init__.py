@@ -1,0 +1,1 @@
+"""Retraining jobs, their schedules, and the tuned models that they make."""

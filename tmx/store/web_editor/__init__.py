@@ -1,0 +1,1 @@
+"""The documents that are open in the web editor."""
