@@ -1,4 +1,4 @@
-"""What each feature of a link counts for. Written by benchmarks/alignment_fit.py."""
+"""What each feature of a link counts for. Written by benchmarks/alignment/fit.py."""
 
 LEXICAL = {
     "1-1": 0.324,

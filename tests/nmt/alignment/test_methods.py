@@ -4,7 +4,7 @@ from itertools import chain
 import numpy as np
 import pytest
 
-from benchmarks.alignment_data import Known, damaged, documents, known, strict_scores
+from benchmarks.alignment.data import Known, damaged, documents, known, strict_scores
 from nmt.alignment.catalog import Method
 from nmt.alignment.lattice import Links, Spans
 from nmt.alignment.meanings import Likeness, Meaning, Meanings

@@ -1,6 +1,6 @@
 """Fits the aligner's weights as a conditional random field, and writes nmt/alignment/weights.py.
 
-python -m benchmarks.alignment_fit ../shared
+python -m benchmarks.alignment.fit ../shared
 """
 
 import json
@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 import nmt.alignment.weights
-from benchmarks.alignment_data import Known, remembering_encoder
-from benchmarks.alignment_lessons import lessons
+from benchmarks.alignment.data import Known, remembering_encoder
+from benchmarks.alignment.lessons import lessons
 from benchmarks.data import arguments
 from nmt.alignment.catalog import Method
 from nmt.alignment.evidence import SHAPES
@@ -165,7 +165,7 @@ def main() -> None:
     written = "".join(
         f"\n{name} = {json.dumps(table, indent=4)[:-2]},\n}}\n" for name, table in tables.items()
     )
-    heading = '"""What each feature of a link counts for. Written by benchmarks/alignment_fit.py."""\n'
+    heading = '"""What each feature of a link counts for. Written by benchmarks/alignment/fit.py."""\n'
     Path(nmt.alignment.weights.__file__).write_text(heading + written)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from benchmarks.alignment_data import Known, Row, damaged, documents, known, text_berg
+from benchmarks.alignment.data import Known, Row, damaged, documents, known, text_berg
 
 
 def pieces(rows: list[Row], draw: random.Random, least: int, most: int) -> Iterator[list[Row]]:

@@ -11,7 +11,7 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 
-from benchmarks.alignment_data import (
+from benchmarks.alignment.data import (
     Known,
     damaged,
     documents,
