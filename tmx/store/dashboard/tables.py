@@ -1,4 +1,4 @@
-"""The dashboard's running sums. All but `base_samples` is derived from the log: see `tmx.store.dashboard.tally`."""
+"""The dashboard's running sums. All but `base_samples` is derived from the log: see `tally`."""
 
 from typing import NamedTuple
 
