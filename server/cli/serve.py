@@ -12,6 +12,7 @@ from server.http import opus_cat
 from server.http.app import create_app
 from server.http.listening import PROXY, address_of, listen, local_address_of, serve_until_interrupted
 from server.http.services import Services
+from server.jobs.attachment import attached, starter
 from server.jobs.filling import filling
 from server.jobs.worker import tallying, unloading, working
 from server.logs import start_logging
@@ -57,6 +58,12 @@ _PORT = click.IntRange(0, 65535)
     metavar="[ADDRESS]",
     help="Believe X-Forwarded-For and X-Forwarded-Proto from this address. ADDRESS is 127.0.0.1.",
 )
+@click.option(
+    "--attached",
+    "is_attached",
+    is_flag=True,
+    help="Stop once the program that started this has ended, and no retraining is due.",
+)
 @click.option("--no-worker", is_flag=True, help="Leave retraining to `tashih worker`.")
 def serve(
     host: str,
@@ -68,11 +75,13 @@ def serve(
     opus_port: int | None,
     opened: tuple[str, ...],
     proxy: IPv4Address | IPv6Address | None,
+    is_attached: bool,
     no_worker: bool,
 ) -> None:
     """Serve the pages and the HTTP API until Ctrl+C or SIGTERM."""
     if opened and opus_port is None:
         raise click.UsageError("--opus-cat-memory needs --opus-cat")
+    started_by = starter() if is_attached else None
     start_logging()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
@@ -104,6 +113,8 @@ def serve(
         extras.enter_context(unloading(workspace, models))
         if not no_worker:
             extras.enter_context(working(workspace, model))
+        if is_attached:
+            extras.enter_context(attached(started_by, workspace.store, retrains=not no_worker))
         extras.enter_context(announced(settings.home, address))
         # A team's server writes to a journal, which others may read.
         link = None if proxy else owner_link(workspace.store, address)

@@ -71,5 +71,5 @@ def _launch(settings: Settings) -> Launch:
     if model := settings.model:
         folder = Path(model).expanduser()
         environment["TASHIH_MODEL"] = str(folder.absolute()) if folder.is_dir() else model
-    command = [sys.executable, "-P", "-X", "utf8", "-m", "server", "serve", "--port", "0"]
+    command = [sys.executable, "-P", "-X", "utf8", "-m", "server", "serve", "--port", "0", "--attached"]
     return Launch(command=command, environment=environment)
