@@ -15,7 +15,7 @@ from tmx.segment import Segment
 from tmx.store.accounts.credentials import OWNER, Visitor
 from tmx.store.database import Store
 from tmx.store.entry import Effort, Entry, folded, in_utc
-from tmx.store.log import SentEdit, append_edits, set_effort, unscored_entries
+from tmx.store.log import SentEdit, append_edits, last_edit_at, set_effort, unscored_entries
 from tmx.store.memories import Memory, resolve_memory
 from tmx.store.suggestions import suggestions_by_id
 
@@ -82,9 +82,10 @@ def store_post_edits(
         # A blank target would come back as the translation of this source.
         if not edit.source.strip() or (folded(entry.source) and not folded(entry.target)):
             raise InputError(f"edit {edit.id}: the source and the target must both have text")
+        continued = _take_up(store, memory, entry)
         score_if_quick(entry)
         stored_id = f"{edit.id}/{sender.user_id}" if sender.user_id else edit.id
-        sent.append(SentEdit(stored_id, _digest(memory, edit), entry))
+        sent.append(SentEdit(stored_id, _digest(memory, edit), entry, continued))
     efforts = append_edits(store, memory, sent)
     return [Receipt(edit.id, effort) for edit, effort in zip(edits, efforts, strict=True)]
 
@@ -104,6 +105,21 @@ def score_pending(store: Store, memory: Memory) -> None:
 
 def ter_of(effort: Effort | None) -> float | None:
     return None if effort is None else TerCounts(effort.edits, effort.reference_length).rate
+
+
+def _take_up(store: Store, memory: Memory, entry: Entry) -> int | None:
+    """Whoever returns to a segment is offered their own text. Both visits are then one piece of work.
+
+    Gives the id of the post-edit that `entry` now includes.
+    """
+    if not (entry.place and entry.start and entry.start.origin == "memory"):
+        return None
+    last_id, last = last_edit_at(store, memory, entry) or (None, None)
+    if not (last and last.start and folded(last.target) == folded(entry.start.target)):
+        return None
+    entry.start = last.start
+    entry.seconds = (entry.seconds or 0) + (last.seconds or 0) or None
+    return last_id
 
 
 def _effort(start: Suggestion, target: Segment) -> Effort:

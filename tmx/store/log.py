@@ -9,7 +9,7 @@ from sqlalchemy import Connection, exists, insert, select, update
 
 from tmx.errors import Conflict
 from tmx.store.database import CHUNK_ROWS, Store, chunks
-from tmx.store.entry import Effort, Entry
+from tmx.store.entry import Effort, Entry, source_key
 from tmx.store.matches import CURRENT_LAST
 from tmx.store.memories import Memory, id_for_writing, id_of, raise_revision
 from tmx.store.rows import effort_columns, effort_of, entry_columns, entry_of
@@ -22,6 +22,8 @@ class SentEdit:
     digest: str
     """Of all that the client sent, to tell a resend from another edit under the same id."""
     entry: Entry
+    continues: int | None = None
+    """The id of an entry whose effort this one includes."""
 
 
 def append_edits(store: Store, memory: Memory, edits: Sequence[SentEdit]) -> list[Effort | None]:
@@ -43,6 +45,10 @@ def add_edits(connection: Connection, memory: Memory, edits: Sequence[SentEdit])
         if edit.id not in efforts:
             digests[edit.id], efforts[edit.id] = edit.digest, edit.entry.effort
             rows.append({"edit_id": edit.id, "edit_digest": edit.digest, **entry_columns(edit.entry)})
+            if edit.continues:
+                connection.execute(
+                    update(entries).where(entries.c.id == edit.continues).values(continued=True)
+                )
         elif digests.get(edit.id, edit.digest) != edit.digest:
             raise Conflict(f"the id {edit.id} belongs to another edit; give each confirmation a new id")
     if rows:
@@ -50,6 +56,21 @@ def add_edits(connection: Connection, memory: Memory, edits: Sequence[SentEdit])
         batch_id = add_batch(connection, memory_id, revision=raise_revision(connection, memory_id))
         connection.execute(insert(entries).values(memory_id=memory_id, batch_id=batch_id), rows)
     return [efforts[edit.id] for edit in edits]
+
+
+def last_edit_at(store: Store, memory: Memory, like: Entry) -> tuple[int, Entry] | None:
+    """The latest post-edit that the same author has sent for that source, document and place, with its id."""
+    with store.reading() as connection:
+        named = {"author": like.author, "document": like.document, "place": like.place}
+        query = select(entries).where(
+            entries.c.memory_id == id_of(memory),
+            entries.c.source_key == source_key(like.source),
+            entries.c.edit_id.is_not(None),
+            *(entries.c[name] == value for name, value in named.items()),
+        )
+        # Adding zero keeps the search to this source's entries.
+        row = connection.execute(query.order_by((entries.c.id + 0).desc()).limit(1)).mappings().first()
+    return None if row is None else (row["id"], entry_of(row))
 
 
 def is_stored(store: Store, edit_id: str) -> bool:

@@ -26,7 +26,7 @@ from sqlalchemy import (
 
 from tmx.store.entry import in_utc
 
-SCHEMA_REVISION = "0008"
+SCHEMA_REVISION = "0009"
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -111,7 +111,7 @@ batches = Table(
     sqlite_autoincrement=True,
 )
 
-# The log. A row is changed only to fill in its TER, and removed only by forgetting.
+# The log. A row is changed only to fill in its TER or mark it as continued, and removed only by forgetting.
 entries = Table(
     "entries",
     metadata,
@@ -150,6 +150,8 @@ entries = Table(
     Column("correction", Boolean, nullable=False, server_default=false()),
     # The folded target in UTF-8, as `search_record` ends with the folded source.
     Column("search_target", LargeBinary),
+    # Its author has gone on with it, and the later entry holds the effort of both.
+    Column("continued", Boolean, nullable=False, server_default=false()),
     Index(None, "memory_id", "source_key"),
     Index(None, "memory_id", "id"),
     sqlite_autoincrement=True,

@@ -62,7 +62,7 @@ FROM_THE_EDITOR = entries.c.edit_id.startswith(EDIT_ID_PREFIX)
 
 
 def is_counted(hand_backs: ColumnElement[bool]) -> ColumnElement[bool]:
-    """False for a correction, and for an entry that another repeats or replaces in one pass over a file.
+    """False for a correction, and for an entry that another continues, repeats or replaces in one pass.
 
     `hand_backs` narrows the search for those others, to batches that include all of the entry's own file.
     """
@@ -92,7 +92,7 @@ def is_counted(hand_backs: ColumnElement[bool]) -> ColumnElement[bool]:
         later.c.edit_id.startswith(EDIT_ID_PREFIX),
         later.c.id + 0 > entries.c.id,
     )
-    return ~entries.c.correction & case(
+    return ~(entries.c.correction | entries.c.continued) & case(
         (FROM_THE_EDITOR, ~confirmed_again),
         (batches.c.file_key.is_not(None), entries.c.id.in_(last_of_each_pass)),
         else_=batches.c.teaches | ~taught_since,

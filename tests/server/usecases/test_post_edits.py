@@ -1,9 +1,12 @@
 import pytest
 
 from server.usecases.post_edits import PostEdit, score_pending, store_post_edits
+from server.usecases.report import summarise
 from tests.memory_helpers import DEFAULT, PAIR, current, dump, log, send, show
 from tmx.errors import Conflict, InputError
 from tmx.store.memories import create_memory
+from tmx.store.tally import catch_up
+from tmx.store.tally_reading import Period, reading_tally, total
 
 pytest_plugins = ["tests.databases"]
 
@@ -50,3 +53,24 @@ def test_characters_that_a_database_cannot_hold_are_replaced(each_database):
 def test_a_blank_target_is_refused(sqlite):
     with pytest.raises(InputError, match="must both have text"):
         send(sqlite, "x", " <x0/>")
+
+
+def test_a_segment_that_its_author_finishes_later_counts_once(each_database):
+    def go_on(start, target, origin="memory", author="Ayşe", **fields):
+        shown = show(each_database, "x y", start, origin=origin)
+        where = {"document": "paper", "place": "7", "author": author}
+        return send(each_database, "x y", target, suggestion_id=shown, seconds=5, **where, **fields).ter
+
+    def totals():
+        report = summarise(each_database, [DEFAULT])
+        assert catch_up(each_database.store)
+        with reading_tally(each_database.store, [DEFAULT], Period()) as tally:
+            assert total(tally.by_memory().values()).stored == report["stored"]
+        return [report[name] for name in ("stored", "source_words", "edits", "seconds")]
+
+    go_on("a b c d", "a b", origin="mt")
+    assert totals() == [1, 2, 2, 5]
+    assert go_on("a b", "a b c e") == 25
+    assert totals() == [1, 2, 1, 10]
+    assert go_on("a b c e", "a b c f", author="Can") == 25
+    assert totals() == [2, 4, 2, 15]

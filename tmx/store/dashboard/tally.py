@@ -157,7 +157,7 @@ def _changed_since(connection: Connection, memory_id: int, since: int) -> Iterat
         files, sources = (added.with_only_columns(key) for key in (batches.c.file_key, entries.c.source_key))
         yield from connection.scalars(_blocks_with(batches.c.file_key.in_(files)).distinct())
         same_source = entries.c.memory_id == memory_id, entries.c.source_key.in_(sources)
-        replaceable = ~batches.c.teaches | FROM_THE_EDITOR
+        replaceable = ~batches.c.teaches | FROM_THE_EDITOR | entries.c.continued
         yield from connection.scalars(_blocks_with(*same_source, replaceable).distinct())
     buried = select(tombstones.c.entry_id // BLOCK_ENTRIES).distinct()
     buried = buried.where(tombstones.c.memory_id == memory_id, tombstones.c.revision > since)
