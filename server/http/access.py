@@ -115,6 +115,12 @@ def memory_for(pair: Pair, name: str | None, right: Right) -> Memory:
     return memory
 
 
+def permit_plain(pair: Pair) -> None:
+    """Only an admin can make the server fetch the model of a pair that is not in use."""
+    if not (visitor().is_admin or services().models.chosen or pair in services().pairs()):
+        raise NotFound(f"{pair} is not in use on this server; ask an admin for a memory of that pair")
+
+
 def memory_names(pair: Pair) -> list[str]:
     """Those that the visitor may know of."""
     if visitor().is_admin:

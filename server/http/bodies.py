@@ -9,7 +9,7 @@ from flask.json.provider import DefaultJSONProvider
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from lang.codes import Pair
-from server.http.access import memory_for
+from server.http.access import memory_for, permit_plain
 from server.http.limits import MAX_LABEL_CHARACTERS, MAX_SEGMENT_CHARACTERS, MAX_TERMS
 from server.http.services import services
 from server.usecases.translation.request import Desk
@@ -80,6 +80,7 @@ class ForDesk(ForMemory):
     @property
     def desk(self) -> Desk:
         if self.plain:
+            permit_plain(self.pair)
             return services().desk(self.pair, None, plain=True)
         return services().desk(self.pair, self.permitted(Right.READ).name)
 

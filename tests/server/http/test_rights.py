@@ -6,6 +6,9 @@ from uuid import uuid4
 import pytest
 from sqlalchemy import event
 
+from server.http.app import create_app
+from server.http.services import Services
+from server.models import Models
 from server.tokens import metrics_token
 from tests.memory_helpers import DEFAULT, PAIR, dump, log, send, show, tmx, tu
 from tests.visitors import app_on, program_of, user_with
@@ -159,3 +162,13 @@ def test_a_user_and_all_their_rights_are_one_query(sqlite, journal):
     event.listen(sqlite.store._engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
     assert list(holder_of(sqlite.store, Kind.TOKEN, token).grants) == [journal]
     assert [statement.split()[0] for statement in statements] == ["BEGIN", "SELECT"]
+
+
+def test_a_user_cannot_make_the_server_fetch_the_model_of_a_pair_that_is_not_in_use(sqlite, journal):
+    app = create_app(Services(sqlite, Models(sqlite.settings), "secret"))
+    client = program_of(app, sqlite.store, user_with(sqlite.store, "Ayşe"))
+    asked = {"plain": True, "segments": []}
+    assert client.post("/api/v1/translate", json=asked | TR_EN).status_code == 200
+    for route in ("translate", "prepare"):
+        refused = client.post(f"/api/v1/{route}", json=asked | {"source_lang": "fi", "target_lang": "en"})
+        assert (refused.status_code, "fi-en is not in use" in refused.text) == (404, True)
