@@ -151,6 +151,7 @@ CALLS = [
     Call("GET /memories/entries/{entry_id}/forget", REVIEW, True),
     Call("GET /memories/files/{import_id}/forget", REVIEW, True),
     Call("GET /memories/forget", ADMIN),
+    Call("GET /memories/references", ADMIN),
     Call("POST /memories/entries/{entry_id}/correction", REVIEW, json={"target": "Es ist offen."}),
     # Users.
     Call("GET /account", USER),
@@ -170,6 +171,7 @@ CALLS = [
     Call(f"DELETE /api/v1{_DOCUMENT}", REVIEW),
     Call("POST /memories/entries/{entry_id}/forget", REVIEW),
     Call("POST /memories/files/{import_id}/forget", REVIEW),
+    Call("POST /memories/references", ADMIN, form={"references": "second"}),
     Call("POST /memories/forget", ADMIN),
     Call("POST /sign-out", USER, writes=True),
 ]

@@ -11,6 +11,7 @@ from server.printing import counted, one_line
 from server.settings import Settings
 from server.usecases.forget import Forgetting
 from server.usecases.memories import choose_memory, choose_named, export_memory, find_import
+from server.usecases.users import who_is_shut_out
 from server.workspace import Workspace
 from tmx.segment import Segment
 from tmx.store.database import Store
@@ -90,6 +91,8 @@ def configure(
         echo_json(_settings(store, chosen))
     else:
         click.echo(_settings_line(store, chosen))
+    if shut_out := who_is_shut_out(store, chosen):
+        click.echo(shut_out, err=True)
 
 
 @memory.command("list")

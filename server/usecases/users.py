@@ -46,3 +46,16 @@ def references_lacking(store: Store, grants: Mapping[Memory, Grant]) -> dict[Mem
         for memory, grant in grants.items()
         if not grant.in_force
     }
+
+
+def who_is_shut_out(store: Store, memory: Memory) -> str | None:
+    """A sentence about those whose right to the memory is not in force, if there are any."""
+    grants = grants_by_user(store)
+    names = [
+        user.name
+        for user in all_users(store)
+        if not user.is_admin and (grant := grants[user.id].get(memory)) and not grant.in_force
+    ]
+    if not names:
+        return None
+    return f"{memory} is closed to {', '.join(names)} until they are given the right to read its references."

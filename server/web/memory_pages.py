@@ -1,4 +1,4 @@
-"""The list of memories, and a memory's entries, imports and exports."""
+"""The list of memories, and a memory's entries, references, imports and exports."""
 
 from flask import Blueprint, Response, flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
@@ -13,6 +13,7 @@ from server.memory_wording import what_was_learned
 from server.usecases.concordance import marked, own_entries
 from server.usecases.learning import learn
 from server.usecases.memories import EXPORT_ENDINGS, correct_entry, exported_entries
+from server.usecases.users import who_is_shut_out
 from server.web.memory_requests import (
     ID,
     download,
@@ -27,7 +28,7 @@ from tmx.exchange.languages import Languages
 from tmx.store.accounts.rights import Right
 from tmx.store.browsing import LAST_ID, Search, Side
 from tmx.store.glossaries.terms import count_terms
-from tmx.store.memories import DEFAULT, Memory, create_memory, references_of
+from tmx.store.memories import DEFAULT, Memory, configure_memory, create_memory, names_of, references_of
 from tmx.store.totals import count_entries, imports_of
 
 blueprint = Blueprint("memory_pages", __name__, url_prefix="/memories")
@@ -53,10 +54,10 @@ def memories() -> str:
 def create() -> ResponseReturnValue:
     try:
         pair = Pair.parse(request.form.get("pair", "").strip())
-        references = [one.partition(" ") for one in request.form.getlist("references")]
-        if any(its_pair != str(pair) for its_pair, _, _ in references):
+        ticked = [one.partition(" ") for one in request.form.getlist("references")]
+        if any(its_pair != str(pair) for its_pair, _, _ in ticked):
             raise InputError(f"a reference must be a memory of {pair}")
-        names = [name for _, _, name in references]
+        names = [name for _, _, name in ticked]
         memory = create_memory(services().workspace.store, pair, request.form.get("name", ""), names)
     except (InputError, LanguageError) as error:
         flash(f"The memory was not created: {error}.", "error")
@@ -93,6 +94,24 @@ def correct(entry_id: int) -> dict[str, object]:
         "correct": memory_url(".correct", memory, entry_id=stored.id),
         "forget": memory_url("memory_forgetting.entry", memory, entry_id=stored.id),
     }
+
+
+@blueprint.get("/references")
+def references() -> str:
+    store, memory = services().workspace.store, requested_memory(Right.READ)
+    chosen = references_of(store, memory)
+    # A form is sent in the order of its fields, so those that are chosen keep their ranks.
+    choices = [name for name in dict.fromkeys(chosen + names_of(store, memory.pair)) if name != memory.name]
+    shown = {"references": chosen, "choices": choices, "shut_out": who_is_shut_out(store, memory)}
+    return render_template("memory/references.html", memory=memory, **shown)
+
+
+@blueprint.post("/references")
+def set_references() -> ResponseReturnValue:
+    memory = requested_memory(Right.REVIEW)
+    configure_memory(services().workspace.store, memory, request.form.getlist("references"))
+    flash("Saved the references.")
+    return redirect(memory_url(".references", memory), 303)
 
 
 @blueprint.get("/files")

@@ -47,6 +47,21 @@ def test_memories_are_created_and_listed_with_their_sizes(each_database):
         assert refused.xpath("//input[@name='name']/@value") == ["a/b & <c>"]
 
 
+def test_references_are_changed_in_order_and_those_shut_out_are_named(site):
+    store = site.workspace.store
+    for name in ("old", "older"):
+        create_memory(store, PAIR, name)
+    user_with(store, "Ayşe", {DEFAULT: Right.WRITE})
+    page = site.page("/memories/references", form={"references": ["older"]})
+    assert (page.xpath("//input[@name='references']/@value"), page.xpath("//@checked/../@value")) == (
+        ["older", "old"],
+        ["older"],
+    )
+    assert "closed to Ayşe" in page.text_content()
+    assert "closed to" not in site.open("/memories/references", form={}).text
+    site.open("/memories/references", 404, {"references": "gone"})
+
+
 def test_entries_are_paged_and_searched(site, tmp_path):
     learn(site.workspace, tmp_path / "a.tsv", table(*((f"Sayı {n}", f"N {n}") for n in range(60))))
     send(site.workspace, "IŞI<b0>K</b0> <script>", "light")
