@@ -10,8 +10,8 @@ import psutil
 from server.jobs.schedule import IDLE_AFTER, cause_to_retrain
 from server.jobs.worker import repeating
 from tmx.store.database import Store
-from tmx.store.jobs import active_jobs
 from tmx.store.memories import stored_memories
+from tmx.store.retraining.jobs import active_jobs
 
 _POLL_SECONDS = 1
 

@@ -5,7 +5,7 @@ from uuid import uuid4
 from server.jobs.attachment import has_retraining_ahead
 from server.usecases.post_edits import PostEdit, store_post_edits
 from tests.memory_helpers import DEFAULT, PAIR
-from tmx.store.jobs import State, end_job, enqueue
+from tmx.store.retraining.jobs import State, end_job, enqueue
 
 pytest_plugins = ["tests.databases"]
 

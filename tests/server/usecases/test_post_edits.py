@@ -1,12 +1,12 @@
 import pytest
 
+from server.usecases.effort.report import summarise
 from server.usecases.post_edits import PostEdit, score_pending, store_post_edits
-from server.usecases.report import summarise
 from tests.memory_helpers import DEFAULT, PAIR, current, dump, log, send, show
 from tmx.errors import Conflict, InputError
+from tmx.store.dashboard.reading import Period, reading_tally, total
+from tmx.store.dashboard.tally import catch_up
 from tmx.store.memories import create_memory
-from tmx.store.tally import catch_up
-from tmx.store.tally_reading import Period, reading_tally, total
 
 pytest_plugins = ["tests.databases"]
 
