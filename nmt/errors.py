@@ -3,4 +3,4 @@ class ModelError(Exception):
 
 
 class EngineBusy(Exception):
-    """The queue is full; the same request may succeed shortly."""
+    """The same request may succeed shortly."""

@@ -4,26 +4,28 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
-from nmt.engine.network import Device
+from nmt.engine.network import Device, Network
 from nmt.engine.reading import Reading, read
 from nmt.engine.search import Hypothesis, SearchSettings, Task, search
+from nmt.engine.turns import TURNS, Place, Rank
 from nmt.errors import EngineBusy
 
 SHORT_REQUEST_TOKENS = 256
-MAX_WAITING_SENTENCES = 256
-MAX_DOCUMENTS = 16
+_SEGMENT_SENTENCES, _SEGMENT_EXAMPLES = 4, 40
+"""Work that is not urgent and no larger than this is taken for a prefetch, and goes before documents."""
 _USUAL_SENTENCE_TOKENS = 20
 _READ_AT_ONCE = 96
 """Reading cannot pause between tokens, and holds logits for all of them, so its batches are small."""
-_LONGEST_PAUSE_SECONDS = 0.5
-"""A document still takes a step this often, so that steady traffic cannot starve it."""
 
 T = TypeVar("T")
+Work = Callable[..., Iterator[tuple[int, T]]]
+"""Takes a batch of tasks and `pause`."""
+Lanes = dict[Rank, ThreadPoolExecutor]
 
 
 def is_short(tasks: Sequence[Task]) -> bool:
@@ -31,21 +33,22 @@ def is_short(tasks: Sequence[Task]) -> bool:
 
 
 class Scheduler:
-    """Short requests go to one thread, which takes all that are waiting as a batch and has several cores.
-    Documents are sorted by length and go to one thread a core; those stop between two steps of the search
-    while a short request runs. Results come with their task's index, in any order."""
+    """Short requests wait for a free core, and all that have gathered by then share a batch. Documents are
+    sorted by length and go to one thread a core. Results come with their task's index, in any order."""
 
     def __init__(self, device: Device, settings: SearchSettings) -> None:
         self._device, self._settings, self.workers = device, settings, device.workers
         self._batch_tokens = int(device.batch_tokens * settings.batch_scale)
-        self._short_lane = ThreadPoolExecutor(1, "short")
-        self._reading_lane = ThreadPoolExecutor(device.workers, "reading")
-        self._document_lane = ThreadPoolExecutor(device.workers, "document")
-        self._documents = threading.BoundedSemaphore(MAX_DOCUMENTS)
-        self._waiting: deque[tuple[Task, Future[Hypothesis]]] = deque()
-        self._lock = threading.Condition()
-        self._urgent = 0
-        """How many things are under way that a translator is waiting for."""
+        # Work keeps its thread while it pauses, so each rank has threads of its own.
+        self._searching, self._reading = (
+            {rank: ThreadPoolExecutor(device.workers, f"{rank.name.lower()}_{work}") for rank in Rank}
+            for work in ("search", "reading")
+        )
+        self._waiting: dict[Rank, deque[tuple[Task, Future[Hypothesis]]]] = {
+            Rank.AWAITED: deque(),
+            Rank.AHEAD: deque(),
+        }
+        self._lock = threading.Lock()
         self._closed = False
 
     def run(self, tasks: Sequence[Task], urgent: bool | None = None) -> Iterator[tuple[int, Hypothesis]]:
@@ -53,80 +56,84 @@ class Scheduler:
         if not tasks:
             return iter(())
         if is_short(tasks) if urgent is None else urgent:
-            return self._run_short(tasks)
-        work = partial(search, self._device.thrifty(), settings=self._settings, pause=self._give_way)
-        return self._as_document(work, tasks, self._batch_tokens)
+            return self._run_short(tasks, Rank.AWAITED)
+        if len(tasks) <= _SEGMENT_SENTENCES:
+            return self._run_short(tasks, Rank.AHEAD)
+        work = partial(search, self._device.thrifty(), settings=self._settings)
+        return self._spread(self._searching, Rank.BULK, work, tasks, self._batch_tokens)
 
     def read(self, tasks: Sequence[Task], urgent: bool) -> Iterator[tuple[int, Reading]]:
         if not tasks:
             return
-        work = partial(read, self._device.thrifty(), pause=self._stop_if_closed if urgent else self._give_way)
-        if urgent:
-            with self.urgently():
-                yield from self._spread(self._reading_lane, work, tasks, _READ_AT_ONCE)
-        else:
-            yield from self._as_document(work, tasks, _READ_AT_ONCE)
+        work = partial(read, self._device.thrifty())
+        rank = Rank.AWAITED if urgent else Rank.AHEAD if len(tasks) <= _SEGMENT_EXAMPLES else Rank.BULK
+        with self.urgently() if urgent else nullcontext():
+            yield from self._spread(self._reading, rank, work, tasks, _READ_AT_ONCE)
 
     @contextmanager
     def urgently(self) -> Iterator[None]:
-        """Documents stand still during the block."""
-        self._count_urgent(1)
+        """All that is not urgent stands still during the block, in every model."""
+        TURNS.count_awaited(1)
         try:
             yield
         finally:
-            self._count_urgent(-1)
+            TURNS.count_awaited(-1)
 
     def close(self) -> None:
         """Work in progress stops at its next step."""
         self._closed = True
-        for lane in self._short_lane, self._reading_lane, self._document_lane:
+        for lane in *self._searching.values(), *self._reading.values():
             lane.shutdown()
 
-    def _run_short(self, tasks: Sequence[Task]) -> Iterator[tuple[int, Hypothesis]]:
+    def _run_short(self, tasks: Sequence[Task], rank: Rank) -> Iterator[tuple[int, Hypothesis]]:
         futures: list[Future[Hypothesis]] = [Future() for _ in tasks]
+        awaited = int(rank is Rank.AWAITED)
         with self._lock:
             self._stop_if_closed()
-            if len(self._waiting) >= MAX_WAITING_SENTENCES:
-                raise EngineBusy("too many segments are waiting; try again shortly")
-            self._waiting.extend(zip(tasks, futures, strict=True))
-            self._count_urgent(1)
-        self._short_lane.submit(self._serve_waiting).add_done_callback(lambda _: self._count_urgent(-1))
+            self._waiting[rank].extend(zip(tasks, futures, strict=True))
+            serving = self._searching[rank].submit(self._serve_waiting, Place(rank), futures)
+            TURNS.count_awaited(awaited)
+        serving.add_done_callback(lambda _: TURNS.count_awaited(-awaited))
         return enumerate(future.result() for future in futures)
 
-    def _serve_waiting(self) -> None:
-        while self._waiting:
-            with self._lock:
-                count = _batch_length([task for task, _ in self._waiting], self._batch_tokens)
-                tasks, futures = zip(*(self._waiting.popleft() for _ in range(count)), strict=True)
-            try:
-                for index, best in search(self._device.quick(), tasks, self._settings, self._stop_if_closed):
-                    futures[index].set_result(best)
-            except Exception as error:
-                for future in futures:
-                    if not future.done():
-                        future.set_exception(error)
+    def _serve_waiting(self, place: Place, own: list[Future[Hypothesis]]) -> None:
+        """Until its own tasks have been begun, by this thread or another."""
+        network = cast(Network, _Fitting(self._device)) if place.rank is Rank.AWAITED else None
+        while not (own[-1].running() or own[-1].done()):
+            with self._standing(place) as pause:
+                with suppress(EngineBusy):  # The search raises it again, for those who wait.
+                    pause()
+                tasks, futures = self._next_batch(place.rank)
+                try:
+                    found = search(network or self._device.thrifty(), tasks, self._settings, pause)
+                    for index, best in found if tasks else ():
+                        futures[index].set_result(best)
+                except Exception as error:
+                    for future in futures:
+                        if not future.done():
+                            future.set_exception(error)
 
-    def _as_document(
-        self, work: Callable[[list[Task]], Iterator[tuple[int, T]]], tasks: Sequence[Task], batch_tokens: int
-    ) -> Iterator[tuple[int, T]]:
-        if not self._documents.acquire(blocking=False):
-            raise EngineBusy("too many documents are being translated; try again shortly")
-        try:
-            yield from self._spread(self._document_lane, work, tasks, batch_tokens)
-        finally:
-            self._documents.release()
+    def _next_batch(self, rank: Rank) -> tuple[list[Task], list[Future[Hypothesis]]]:
+        with self._lock:
+            waiting = self._waiting[rank]
+            count = _batch_length([task for task, _ in waiting], self._batch_tokens)
+            batch = [waiting.popleft() for _ in range(count)]
+            for _, future in batch:
+                future.set_running_or_notify_cancel()
+        return [task for task, _ in batch], [future for _, future in batch]
 
     def _spread(
-        self,
-        lane: ThreadPoolExecutor,
-        work: Callable[[list[Task]], Iterator[tuple[int, T]]],
-        tasks: Sequence[Task],
-        batch_tokens: int,
+        self, lanes: Lanes, rank: Rank, work: Work[T], tasks: Sequence[Task], batch_tokens: int
     ) -> Iterator[tuple[int, T]]:
-        def do(batch: list[int]) -> list[tuple[int, T]]:
-            return [(batch[index], result) for index, result in work([tasks[index] for index in batch])]
+        first = Place(rank)
 
-        jobs = (lane.submit(do, batch) for batch in _batches(tasks, batch_tokens, self.workers))
+        def do(batch: list[int]) -> list[tuple[int, T]]:
+            # Each batch of a document goes to the end of the line.
+            with self._standing(Place(rank) if rank is Rank.BULK else first) as pause:
+                found = work([tasks[index] for index in batch], pause=pause)
+                return [(batch[index], result) for index, result in found]
+
+        jobs = (lanes[rank].submit(do, batch) for batch in _batches(tasks, batch_tokens, self.workers))
         try:
             # Only a few batches are queued at a time, so that documents take turns.
             running = set(islice(jobs, self.workers))
@@ -139,19 +146,22 @@ class Scheduler:
             self._stop_if_closed()
             raise
 
-    def _count_urgent(self, change: int) -> None:
-        with self._lock:
-            self._urgent += change
-            self._lock.notify_all()
-
-    def _give_way(self) -> None:
-        with self._lock:
-            self._lock.wait_for(lambda: not self._urgent, _LONGEST_PAUSE_SECONDS)
-        self._stop_if_closed()
+    def _standing(self, place: Place) -> AbstractContextManager[Callable[[], None]]:
+        return TURNS.standing(place, self.workers, self._stop_if_closed)
 
     def _stop_if_closed(self) -> None:
         if self._closed:
             raise EngineBusy("the engine is shutting down")
+
+
+class _Fitting:
+    """The network that suits each step. Threads that share one step wait for each other if a core is busy."""
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._device.quick() if TURNS.is_alone else self._device.thrifty(), name)
 
 
 def _batches(tasks: Sequence[Task], batch_tokens: int, workers: int) -> Iterator[list[int]]:

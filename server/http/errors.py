@@ -13,6 +13,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from lang.codes import LanguageError
 from nmt.errors import EngineBusy, ModelError
+from server.admission import Overloaded
 from server.http.access import wants_page
 from server.http.services import services
 from tmx.errors import Conflict, InputError, NotFound, StorageError
@@ -88,6 +89,8 @@ def described(error: Exception) -> HTTPError:
         return HTTPError(error.code, error.name)
     if isinstance(error, TooManyAttempts):
         return HTTPError(429, str(error), headers={"Retry-After": str(error.seconds)})
+    if isinstance(error, Overloaded):
+        return HTTPError(503, str(error), headers={"Retry-After": str(error.seconds)})
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
             return HTTPError(status, _words_of(error), headers={"Retry-After": "2"} if status == 503 else {})

@@ -11,10 +11,11 @@ from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer
 from waitress.task import ErrorTask
 
+from server.admission import MOST_AT_ONCE
 from server.http.limits import MAX_BODY_BYTES, MAX_UPLOAD_BYTES
 
-THREADS = 64
-"""A request holds its thread while it waits for the engine, and only waiting requests can share a batch."""
+THREADS = max(MOST_AT_ONCE.values()) + 32
+"""A request holds its thread while it waits for the engine. The rest are for post-edits and all else."""
 CONNECTIONS = 400
 """Below the 512 sockets that select() can watch on Windows."""
 PROXY = "TRUSTED_PROXY"

@@ -1,10 +1,11 @@
 """What the views of one app share."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from flask import current_app
 
 from lang.codes import Pair
+from server.admission import Admission
 from server.models import Models
 from server.preparation import Preparation
 from server.usecases.translation.request import Desk, desk_for
@@ -21,9 +22,10 @@ class Services:
     """Where programs on this machine reach the server."""
     first_pair: Pair | None = None
     preparation: Preparation = field(default_factory=Preparation)
+    admission: Admission = field(default_factory=Admission)
 
     def desk(self, pair: Pair, memory: str | None, plain: bool = False) -> Desk:
-        return desk_for(self.workspace, self.models, pair, memory, plain)
+        return replace(desk_for(self.workspace, self.models, pair, memory, plain), admission=self.admission)
 
     def pairs(self) -> list[Pair]:
         """Those to offer a client that wants a list. Any other can be asked for too."""

@@ -1,9 +1,11 @@
 """Answering a client's request for suggestions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from lang.codes import Pair
+from nmt.engine.turns import Rank
+from server.admission import Admission
 from server.models import Models
 from server.system import System
 from server.usecases.translation.staleness import Knowledge
@@ -18,6 +20,9 @@ from server.usecases.translation.suggest import (
 from server.usecases.translation.systems import read_ahead, system_of
 from server.workspace import Workspace
 from tmx.store.memories import Memory, resolve_memory
+
+_SHORT_CHARACTERS = 1000
+"""About the most that the engine takes for a short request."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,7 @@ class Desk:
     workspace: Workspace
     system: System
     memory: Memory | None = None
+    admission: Admission = field(default_factory=Admission)
 
     @property
     def knowledge(self) -> Knowledge:
@@ -49,6 +55,13 @@ class Desk:
     def translate(
         self, requests: Sequence[SegmentRequest], prefetch: bool = False, record: bool = True
     ) -> Translated:
+        """Raises Overloaded before any work is done."""
+        is_short = sum(len(request.source.text) for request in requests) <= _SHORT_CHARACTERS
+        rank = (Rank.AHEAD if prefetch else Rank.AWAITED) if is_short else Rank.BULK
+        with self.admission.admitting(self.system.name, rank):
+            return self._translate(requests, prefetch, record)
+
+    def _translate(self, requests: Sequence[SegmentRequest], prefetch: bool, record: bool) -> Translated:
         """A completion is never recorded: it is partly the translator's own text."""
         workspace, memory = self.workspace, self.memory
         system = replace(self.system, background=prefetch)

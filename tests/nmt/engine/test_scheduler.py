@@ -1,10 +1,9 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 
-from nmt.engine import scheduler as scheduling
+from nmt.engine import turns
 from nmt.engine.scheduler import Scheduler
 from nmt.engine.search import SearchSettings
 from nmt.errors import EngineBusy
@@ -54,11 +53,12 @@ def start(t5):
         return device, schedulers[-1]
 
     yield start
-    schedulers[0].close()
+    for scheduler in schedulers:
+        scheduler.close()
 
 
 def test_requests_that_arrive_together_share_a_batch(start, task):
-    device, scheduler = start(held="short")
+    device, scheduler = start(held="awaited")
     first = scheduler.run([task])
     assert device.reached.wait(60)
     others = [scheduler.run([task]) for _ in range(5)]
@@ -68,8 +68,8 @@ def test_requests_that_arrive_together_share_a_batch(start, task):
 
 
 def test_a_document_stands_still_while_a_single_segment_runs(start, task, monkeypatch):
-    monkeypatch.setattr(scheduling, "_LONGEST_PAUSE_SECONDS", 60)
-    device, scheduler = start(held="document")
+    monkeypatch.setattr(turns, "LONGEST_PAUSE_SECONDS", 60)
+    device, scheduler = start(held="bulk")
     with ThreadPoolExecutor() as pool:
         document = pool.submit(lambda: dict(scheduler.run([task] * 20)))
         assert device.reached.wait(60)
@@ -78,20 +78,55 @@ def test_a_document_stands_still_while_a_single_segment_runs(start, task, monkey
         ((_, best),) = single
         assert document.result() == dict.fromkeys(range(20), best)
     lanes = [lane for lane, _ in device.steps]
-    assert lanes[1 : 1 + lanes.count("short")] == ["short"] * lanes.count("short")
+    assert lanes[1 : 1 + lanes.count("awaited")] == ["awaited"] * lanes.count("awaited")
 
 
-def test_a_full_queue_refuses_more(start, task, monkeypatch):
-    monkeypatch.setattr(scheduling, "MAX_WAITING_SENTENCES", 2)
-    device, scheduler = start(held="short")
-    scheduler.run([task])
-    assert device.reached.wait(60)
-    scheduler.run([task, task])
-    with closing(scheduler), pytest.raises(EngineBusy):
-        try:
-            scheduler.run([task])
-        finally:
-            device.release.set()
+@pytest.mark.parametrize(("urgent", "lane"), [(True, "awaited"), (False, "ahead")])
+def test_a_document_gives_way_to_a_segment_of_another_model(start, task, monkeypatch, urgent, lane):
+    monkeypatch.setattr(turns, "LONGEST_PAUSE_SECONDS", 60)
+    (busy, for_document), (other, for_segment) = start(held="bulk"), start(held=lane)
+    other.steps = busy.steps
+    with ThreadPoolExecutor() as pool:
+        document = pool.submit(lambda: dict(for_document.run([task] * 20)))
+        assert busy.reached.wait(60)
+        single = for_segment.run([task], urgent)
+        assert other.reached.wait(60)
+        busy.release.set()
+        other.release.set()
+        ((_, best),) = single
+        assert document.result() == dict.fromkeys(range(20), best)
+    lanes = [name for name, _ in busy.steps]
+    assert lanes[1 : 1 + lanes.count(lane)] == [lane] * lanes.count(lane)
+
+
+def test_a_second_core_takes_a_second_segment_at_once(start, task, monkeypatch):
+    monkeypatch.setattr(Watched, "workers", 2)
+    device, scheduler = start(held="awaited")
+    results = []
+    for _ in range(2):
+        device.reached.clear()
+        results.append(scheduler.run([task]))
+        assert device.reached.wait(60)
+    device.release.set()
+    assert len({best.tokens for found in results for _, best in found}) == 1
+
+
+def test_steady_traffic_does_not_starve_a_prefetch(start, task, monkeypatch):
+    monkeypatch.setattr(turns, "LONGEST_PAUSE_SECONDS", 0.001)
+    _, scheduler = start()
+    with scheduler.urgently():
+        ((_, best),) = scheduler.run([task], urgent=False)
+    assert best.tokens[-1] == task.end
+
+
+def test_closing_answers_those_who_wait(start, task):
+    _, scheduler = start()
+    with scheduler.urgently():
+        waiting = [scheduler.run([task], urgent=False) for _ in range(3)]
+        scheduler.close()
+    for results in waiting:
+        with pytest.raises(EngineBusy):
+            list(results)
 
 
 @pytest.mark.parametrize("count", [1, 20])
