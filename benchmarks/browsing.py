@@ -15,6 +15,7 @@ from sqlalchemy import insert, select
 
 from benchmarks.data import arguments
 from benchmarks.memory import MEMORY, Simulation
+from benchmarks.serving import write_table
 from server.http.app import create_app
 from server.http.services import Services
 from server.models import Models
@@ -37,7 +38,7 @@ REQUESTS = {
 
 def learn(workspace: Workspace, rows: list[tuple[str, str]]) -> None:
     path = workspace.settings.home / "pairs.tsv"
-    path.write_text("".join(map("{0[0]}\t{0[1]}\n".format, [("source", "target"), *rows])), encoding="utf-8")
+    write_table(path, rows)
     learn_files(workspace, [path], Languages(*MEMORY.pair), manner=Manner(any_language=True))
 
 

@@ -12,11 +12,10 @@ from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import docx
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.data import arguments, news
-from benchmarks.files import FILES
+from benchmarks.files import write_file
 from benchmarks.serving import scratch_home, serving, spread, tashih
 
 _NAMES = ["empty.xlf", "pre-filled.xlf", "trados.sdlxliff", "messages.po", "paper.docx", "paper.md"]
@@ -45,21 +44,6 @@ _WATCH_CONFIRMING = """() => {
         resolve([performance.now(), await stored].map((time) => (time - event.timeStamp) / 1000));
     }));
 }"""
-
-
-def write_file(path: Path, pairs: list[tuple[str, str]]) -> None:
-    if path.suffix == ".docx":
-        word = docx.Document()
-        last = word.add_paragraph()
-        for source, _ in pairs:
-            last.insert_paragraph_before(source)
-        word.save(str(path))
-        return
-    whole, unit = FILES.get(path.name, ("{}", "{source}\n\n"))
-    for turkish, english in (('"en"', '"de"'), ('"tr"', '"en"'), ("e: en", "e: de"), ("e: tr", "e: en")):
-        whole = whole.replace(turkish, english)
-    units = (unit.format(n=n, source=source, target=target) for n, (source, target) in enumerate(pairs, 1))
-    path.write_text(whole.format("".join(units)), encoding="utf-8")
 
 
 def time_upload(page: Page, address: str, path: Path) -> str:

@@ -9,22 +9,25 @@ import os
 import pickle
 import subprocess
 import sys
-import time
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import docx
+
 from benchmarks.data import arguments
 from benchmarks.memory import Simulation
+from benchmarks.serving import cost_of_command, write_table
 
 _XLIFF1 = (
     '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2" '
     'xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0">\n'
-    '<file original="paper" source-language="tr" target-language="en" datatype="plaintext"><body>\n'
-    "{}</body></file></xliff>\n"
+    '<file original="paper" source-language="{0}" target-language="{1}" datatype="plaintext"><body>\n'
+    "{units}</body></file></xliff>\n"
 )
 _XLIFF2 = (
-    '<xliff version="2.0" xmlns="urn:oasis:names:tc:xliff:document:2.0" srcLang="tr" trgLang="en">\n'
-    '<file id="f">\n{}</file></xliff>\n'
+    '<xliff version="2.0" xmlns="urn:oasis:names:tc:xliff:document:2.0" srcLang="{0}" trgLang="{1}">\n'
+    '<file id="f">\n{units}</file></xliff>\n'
 )
 _EMPTY_UNIT = '<trans-unit id="{n}">\n<source>{source}</source>\n</trans-unit>\n'
 FILES = {
@@ -43,7 +46,7 @@ FILES = {
         '<sdl:seg-defs><sdl:seg id="{n}"/></sdl:seg-defs></trans-unit>',
     ),
     "messages.po": (
-        'msgid ""\nmsgstr "Language: en\\nX-Source-Language: tr\\n"\n{}',
+        'msgid ""\nmsgstr "Language: {1}\\nX-Source-Language: {0}\\n"\n{units}',
         '\nmsgctxt "{n}"\nmsgid "{source}"\nmsgstr ""\n',
     ),
 }
@@ -64,22 +67,28 @@ main()
 """
 
 
+def write_file(path: Path, pairs: Iterable[Sequence[str]], languages: Sequence[str] = ("en", "de")) -> None:
+    """One of `FILES`, by its name, or else a manuscript of the sources. Nothing is escaped."""
+    if path.suffix == ".docx":
+        word = docx.Document()
+        last = word.add_paragraph()
+        for source, _ in pairs:
+            last.insert_paragraph_before(source)
+        word.save(str(path))
+        return
+    whole, unit = FILES.get(path.name, ("{units}", "{source}\n\n"))
+    units = (unit.format(n=n, source=source, target=target) for n, (source, target) in enumerate(pairs, 1))
+    path.write_text(whole.format(*languages, units="".join(units)), encoding="utf-8")
+
+
 def measure(folder: Path, name: str) -> dict[str, object]:
     command = [sys.executable, "-c", _WITHOUT_A_MODEL, "translate", name, "-o", f"out-{name}"]
     environment = os.environ | {"TASHIH_HOME": str(folder / f"home-{name}")}
     # Either way the database exists before the clock starts.
     first = ["learn", "pairs.tsv", "--pair", "tr-en"] if name == "remembered.xlf" else ["report"]
     subprocess.run([*command[:3], *first], cwd=folder, env=environment, check=True, capture_output=True)
-    began = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return {
-        "file": name,
-        "seconds": round(time.perf_counter() - began, 1),
-        "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 1),
-        "megabytes": round(usage.ru_maxrss * 1024 / 1e6),
-    }
+    cost = cost_of_command(command, cwd=folder, env=environment)
+    return {"file": name, **{what: round(figure, 1) for what, figure in cost._asdict().items()}}
 
 
 def main() -> None:
@@ -87,22 +96,12 @@ def main() -> None:
     parser.add_argument("--segments", type=int, default=50_000)
     parser.add_argument("--files", nargs="+", choices=FILES, default=list(FILES))
     options = parser.parse_args()
-    simulation = Simulation(options.data)
-    distinct: dict[str, str] = {}
-    while len(distinct) < options.segments:
-        source, target = (side.replace("\\", "") for side in simulation.pair())
-        distinct[source] = target
-    pairs = list(distinct.items())
+    pairs = Simulation(options.data).distinct_pairs(options.segments)
     with TemporaryDirectory() as folder:
         Path(folder, "answers.pickle").write_bytes(pickle.dumps([target for _, target in pairs]))
-        table = "".join(f"{source}\t{target}\n" for source, target in [("source", "target"), *pairs])
-        Path(folder, "pairs.tsv").write_text(table, encoding="utf-8")
+        write_table(Path(folder, "pairs.tsv"), pairs)
         for name in options.files:
-            whole, unit = FILES[name]
-            units = (
-                unit.format(n=n, source=source, target=target) for n, (source, target) in enumerate(pairs, 1)
-            )
-            Path(folder, name).write_text(whole.format("".join(units)), encoding="utf-8")
+            write_file(Path(folder, name), pairs, ("tr", "en"))
             print(json.dumps(measure(Path(folder), name)), flush=True)
 
 

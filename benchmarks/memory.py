@@ -55,9 +55,9 @@ CLOSE = 75
 class Simulation:
     """Joins the first half of one real segment to the second half of another."""
 
-    def __init__(self, data: Path) -> None:
+    def __init__(self, data: Path, tables: tuple[str, ...] = TABLES) -> None:
         self._chance = random.Random(0)
-        rows = (row for name in TABLES for row in read_rows(data, name))
+        rows = (row for name in tables for row in read_rows(data, name))
         self._pairs = [
             (row["source"].split(), row["target"].split())
             for row in rows
@@ -68,6 +68,14 @@ class Simulation:
         halves = zip(*self._chance.choices(self._pairs, k=2), strict=True)
         source, target = (" ".join(one[: len(one) // 2] + two[len(two) // 2 :]) for one, two in halves)
         return source, target
+
+    def distinct_pairs(self, count: int) -> list[tuple[str, str]]:
+        """No source comes twice, and none needs escaping in a PO file."""
+        distinct: dict[str, str] = {}
+        while len(distinct) < count:
+            source, target = (side.replace("\\", "") for side in self.pair())
+            distinct[source] = target
+        return list(distinct.items())
 
     def changed(self, text: str) -> str:
         """With up to two words in five replaced, so that many matches lie just above 75%."""

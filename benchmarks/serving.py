@@ -11,10 +11,45 @@ import urllib.request
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 COMMAND = [sys.executable, "-P", "-m", "server"]
 MODEL = ["--pair", "en-de", "--model", "google-t5/t5-small"]
+
+# A process starts with its parent's peak memory as its own, so a small one stands between.
+_MEASURING = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
+sys.exit(status)
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    """At the process's peak."""
+
+
+def cost_of_command(command: Sequence[object], **options: Any) -> Cost:
+    """With the processes that it starts. The options are `subprocess.run`'s."""
+    words = [sys.executable, "-S", "-c", _MEASURING, *map(str, command)]
+    ended = subprocess.run(words, capture_output=True, text=True, **options)
+    if ended.returncode:
+        raise RuntimeError(f"{' '.join(words[4:])}\n{ended.stderr}")
+    return Cost(*map(float, ended.stdout.split()))
+
+
+def cost_so_far(pid: int, since: Cost | None = None) -> Cost:
+    """Of a process that is running, on Linux."""
+    # This is clock_getcpuclockid, which Python lacks. /proc counts only hundredths of a second.
+    seconds, cpu_seconds = time.perf_counter(), time.clock_gettime(~pid << 3 | 2)
+    kilobytes = int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0])
+    since = since or Cost(0, 0, 0)
+    return Cost(seconds - since.seconds, cpu_seconds - since.cpu_seconds, kilobytes * 1024 / 1e6)
 
 
 def tashih(*words: object) -> str:
@@ -40,11 +75,15 @@ def scratch_home() -> Iterator[Path]:
         yield Path(folder)
 
 
+def write_table(
+    path: Path, rows: Iterable[Sequence[str]], header: Sequence[str] = ("source", "target")
+) -> None:
+    path.write_text("".join("\t".join(row) + "\n" for row in [header, *rows]), encoding="utf-8")
+
+
 def learn(pairs: Iterable[tuple[str, str]], *options: str) -> None:
     table = Path(os.environ["TASHIH_HOME"], "memory.tsv")
-    table.write_text(
-        "".join(f"{source}\t{target}\n" for source, target in [("source", "target"), *pairs]), "utf-8"
-    )
+    write_table(table, pairs)
     tashih("learn", table, *(options or MODEL[:2]))
 
 
@@ -68,9 +107,7 @@ class Server:
         return self.post("translate", segments=[{"text": text} for text in texts], **fields)
 
     def peak(self) -> str:
-        """Of its memory, on Linux."""
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return f"{int(status.split('VmHWM:')[1].split()[0]) * 1024 / 1e6:.0f} MB"
+        return f"{cost_so_far(self.process.pid).megabytes:.0f} MB"
 
 
 @contextmanager

@@ -47,7 +47,7 @@ class Call(Body):
 
 
 def create_app(shared: Services, opened: Iterable[str]) -> APIFlask:
-    app = APIFlask(__name__, enable_openapi=False)
+    app = APIFlask(__name__, static_folder=None, enable_openapi=False)  # type: ignore[arg-type]
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.config["OPENED"] = {unicodedata.normalize("NFC", name).strip() for name in opened}
     app.json = bodies.StrictJson(app)
