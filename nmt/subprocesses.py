@@ -7,6 +7,9 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+
+_OWN_GROUP_ON_WINDOWS = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 
 
 class ChildFailed(Exception):
@@ -14,22 +17,32 @@ class ChildFailed(Exception):
 
 
 class Child:
-    """`python -m MODULE ARGUMENT...`. Its lines must be read."""
+    """`python -m MODULE ARGUMENT...`. It must read all that it is `given` first, and its lines must be read."""
 
     def __init__(
-        self, *command: str, environment: Mapping[str, str] | None = None, own_session: bool = False
+        self,
+        *command: str,
+        environment: Mapping[str, str] | None = None,
+        own_session: bool = False,
+        given: str = "",
     ) -> None:
         self._errors = tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace")  # noqa: SIM115
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-X", "utf8", "-m", *command],
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
             encoding="utf-8",
+            errors="replace",
             env=environment,
             start_new_session=own_session,
+            creationflags=_OWN_GROUP_ON_WINDOWS * own_session,
         )
         self.pid = self._process.pid
+        assert self._process.stdin
+        # If it has ended already, `lines` says why.
+        with suppress(OSError), self._process.stdin as stream:
+            stream.write(given)
 
     def lines(self) -> Iterator[str]:
         with self._errors as errors:

@@ -9,10 +9,12 @@ from collections import Counter
 from rapidfuzz.distance import Levenshtein
 from sacrebleu.metrics.lib_ter import _BEAM_WIDTH, _MAX_SHIFT_CANDIDATES, BeamEditDistance, _shift
 
+from nmt.metrics.banded import banded_distance
+
 MAX_SHIFTED_TOKENS = 1000
 """Past this no shift is tried: the search grows with the square of the length, and mostly gives up anyway."""
 _MAX_BANDED_ROWS = 60_000
-"""Seconds of work. A dropped paragraph puts every candidate outside the band, which would take minutes."""
+"""A dropped paragraph puts every candidate outside the band. Stored scores depend on this number."""
 
 
 def count_shifts_and_edits(words: list[str], goal: list[str]) -> int:
@@ -66,4 +68,4 @@ class _Distance:
         if inside:
             return true_distance
         self._banded_rows += len(words)
-        return self._banded(words)[0]
+        return banded_distance(words, self._goal)

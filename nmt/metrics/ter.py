@@ -1,18 +1,17 @@
 """Translation edit rate: sacrebleu's counts, without the work that cannot change them."""
 
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING, Self
-
-if TYPE_CHECKING:
-    from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
+from functools import cache, lru_cache, partial
+from typing import Self
 
 TER_SETTINGS = "case:mixed|tok:tercom|norm:yes|punct:yes|asian:no|unicode:nfc"
 TERCOM_SETTINGS = "case:lc|tok:tercom|norm:no|punct:yes|asian:no|unicode:nfc"
 
 QUICK_TOKENS = 120
 """The length cap, in words and punctuation marks a side."""
+_QUICK_CHARACTERS = 50 * QUICK_TOKENS
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +47,8 @@ def count_edits(start: str, final: str, tercom: bool = False) -> TerCounts:
 
 def is_quick(start: str, final: str) -> bool:
     """Whether the pair is short enough to be scored while a request waits."""
+    if max(len(start), len(final)) > _QUICK_CHARACTERS:
+        return False
     return max(map(len, _tokens(start, final, tercom=False))) <= QUICK_TOKENS
 
 
@@ -58,7 +59,9 @@ def _tokens(start: str, final: str, tercom: bool) -> tuple[list[str], list[str]]
 
 
 @cache
-def _tokenizer(tercom: bool) -> "TercomTokenizer":
+def _tokenizer(tercom: bool) -> Callable[[str], str]:
     from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
 
-    return TercomTokenizer(normalized=not tercom, case_sensitive=not tercom)
+    # Its own cache would keep the last 65,536 texts, whatever their length.
+    tokenizer = TercomTokenizer(normalized=not tercom, case_sensitive=not tercom)
+    return lru_cache(32)(partial(TercomTokenizer.__call__.__wrapped__, tokenizer))

@@ -44,7 +44,7 @@ class Measurer:
         deadline, memories = time.monotonic() + _STEP_SECONDS, stored_memories(self._store)
         for memory in awaiting_scores(self._store):
             if _after_a_lull(stop):
-                score_pending(self._store, memory)
+                score_pending(self._store, memory, stop.is_set)
         if pairs := {memory.pair for memory in memories if self._models.loaded(memory.pair)}:
             days = days_to_draw_from(self._store, pairs)
             self._done.intersection_update(days)

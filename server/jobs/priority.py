@@ -12,16 +12,22 @@ def make_humble(pid: int) -> None:
     """The process, which has a session of its own, and those that it starts get only time that is spare."""
     # It may have ended already, and some containers forbid even this.
     with suppress(psutil.Error, OSError):
-        psutil.Process(pid).nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+        for process in _with_descendants(pid):
+            process.nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
         if sys.platform == "linux":
             os.sched_setscheduler(pid, os.SCHED_IDLE, os.sched_param(0))
             # Linux may share the processor among sessions first, and weigh processes only within each.
-            Path(f"/proc/{pid}/autogroup").write_text("19")
+            Path(f"/proc/{pid}/autogroup").write_bytes(b"19")
 
 
 def kill_with_descendants(pid: int) -> None:
     with suppress(psutil.NoSuchProcess):
-        root = psutil.Process(pid)
-        for process in (root, *root.children(recursive=True)):
+        for process in _with_descendants(pid):
             with suppress(psutil.NoSuchProcess):
                 process.kill()
+
+
+def _with_descendants(pid: int) -> list[psutil.Process]:
+    """On Windows a virtual environment's python.exe only starts the real one."""
+    root = psutil.Process(pid)
+    return [root, *root.children(recursive=True)]

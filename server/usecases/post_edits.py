@@ -1,16 +1,18 @@
 """Storing corrections as an editor confirms them, and measuring how much they changed."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from hashlib import sha256
 
 from lang.codes import Pair
+from nmt.metrics.apart import count_edits_apart
 from nmt.metrics.ter import TER_SETTINGS, TerCounts, count_edits, is_quick
+from nmt.subprocesses import ChildFailed
 from server.workspace import Workspace
 from tmx.documents.document import Suggestion
-from tmx.errors import InputError
+from tmx.errors import InputError, StorageError
 from tmx.segment import Segment
 from tmx.store.accounts.credentials import OWNER, Visitor
 from tmx.store.database import Store
@@ -92,15 +94,20 @@ def store_post_edits(
 
 def score_if_quick(entry: Entry) -> None:
     if entry.start and is_quick(entry.start.target.text, entry.target.text):
-        entry.effort = _effort(entry.start, entry.target)
+        entry.effort = _effort(count_edits(entry.start.target.text, entry.target.text))
 
 
-def score_pending(store: Store, memory: Memory) -> None:
+def score_pending(store: Store, memory: Memory, is_stopped: Callable[[], bool] = lambda: False) -> None:
     """Score the segments that were too long to be scored before they were stored."""
     while pending := unscored_entries(store, memory):
-        for entry_id, entry in pending.items():
-            assert entry.start is not None
-            set_effort(store, entry_id, _effort(entry.start, entry.target))
+        pairs = [(entry.start.target.text, entry.target.text) for entry in pending.values() if entry.start]
+        try:
+            for entry_id, counts in zip(pending, count_edits_apart(pairs), strict=True):
+                set_effort(store, entry_id, _effort(counts))
+                if is_stopped():
+                    return
+        except ChildFailed as cause:
+            raise StorageError(f"the long segments of {memory} are not scored yet: {cause}") from None
 
 
 def ter_of(effort: Effort | None) -> float | None:
@@ -122,8 +129,7 @@ def _take_up(store: Store, memory: Memory, entry: Entry) -> int | None:
     return last_id
 
 
-def _effort(start: Suggestion, target: Segment) -> Effort:
-    counts = count_edits(start.target.text, target.text)
+def _effort(counts: TerCounts) -> Effort:
     return Effort(counts.edits, counts.reference_length, TER_SETTINGS)
 
 
