@@ -145,4 +145,4 @@ class Models:
 
 def _whitening(base: Model, translator: Translator) -> Whitening:
     dialect = translator.dialect
-    return Whitening.cached(base.file_for(dialect.pair, "npy"), dialect, base.scheduler)
+    return Whitening.cached(base.file_for(dialect.pair, "whitening"), dialect, base.scheduler)

@@ -1,6 +1,6 @@
 """Making decoder states comparable. Raw ones all point much the same way, so their cosines say little."""
 
-from contextlib import suppress
+import io
 from pathlib import Path
 from typing import Self
 
@@ -9,6 +9,7 @@ import numpy as np
 from nmt.engine.dialect import Dialect
 from nmt.engine.network import Floats
 from nmt.engine.scheduler import Scheduler
+from nmt.models.checksums import remembered
 
 KEY_SCALE = 400
 """A whitened state times this fits in signed bytes."""
@@ -37,10 +38,16 @@ class Whitening:
 
     @classmethod
     def cached(cls, file: Path, dialect: Dialect, scheduler: Scheduler) -> Self:
+        def fitted() -> bytes:
+            np.save(stream := io.BytesIO(), cls._fitted(dialect, scheduler).matrix)
+            return stream.getvalue()
+
+        return cls(np.load(io.BytesIO(remembered(file, fitted))))
+
+    @classmethod
+    def _fitted(cls, dialect: Dialect, scheduler: Scheduler) -> Self:
         """Fitted to the model's states on random tokens, the common ones more often. That finds neighbours
         as well as fitting to real text does, and needs none."""
-        with suppress(FileNotFoundError, ValueError, EOFError):
-            return cls(np.load(file))
         draw = np.random.default_rng(0)
         sides = [
             np.array(ids)[(len(ids) ** draw.random((_SENTENCES, _SENTENCE_TOKENS))).astype(int) - 1].tolist()
@@ -52,8 +59,4 @@ class Whitening:
             if (task := dialect.reading(source, target, ()))
         ]
         readings = dict(scheduler.read(tasks, urgent=True))
-        whitening = cls.of(
-            np.concatenate([readings[index].predictions.states for index in range(len(tasks))])
-        )
-        np.save(file, whitening.matrix)
-        return whitening
+        return cls.of(np.concatenate([readings[index].predictions.states for index in range(len(tasks))]))

@@ -50,7 +50,10 @@ class Checkpoint:
         return self._folder or self._download(progress)
 
     def sources(self, progress: Progress) -> Sequence[Path]:
-        return [self.fetch(progress)]
+        folder = self.fetch(progress)
+        if not self._folder and any(map(_differs_from_hub, folder.iterdir())):
+            return [self._download(progress, anew=True)]
+        return [folder]
 
     def fingerprint(self) -> str:
         """The same wherever these weights are, and whatever they are called."""
@@ -60,7 +63,7 @@ class Checkpoint:
                 digests.append(hashlib.file_digest(stream, "sha256").digest())
         return hashlib.sha256(b"".join(digests)).hexdigest()
 
-    def _download(self, progress: Progress) -> Path:
+    def _download(self, progress: Progress, anew: bool = False) -> Path:
         # Imported here because a warm start has no use for it.
         from huggingface_hub import snapshot_download
 
@@ -79,6 +82,7 @@ class Checkpoint:
                         allow_patterns=wanted,
                         ignore_patterns="*/*",
                         tqdm_class=bar,
+                        force_download=anew,
                     )
                 )
                 if any(folder.glob(weights)):
@@ -91,6 +95,16 @@ class Checkpoint:
                 f"huggingface.co, or copy the model into a folder and pass {self.option} FOLDER"
             ) from error
         return folder
+
+
+def _differs_from_hub(file: Path) -> bool:
+    """The hub's client keeps a download under its digest, as Git or Git LFS makes it, and links to that."""
+    digest = file.readlink().name if file.is_symlink() and file.is_file() else ""
+    if len(digest) not in (40, 64):
+        return False
+    begun = hashlib.sha1(b"blob %d\0" % file.stat().st_size) if len(digest) == 40 else hashlib.sha256()
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, lambda: begun).hexdigest() != digest
 
 
 def weight_files(checkpoint: Path) -> list[Path]:

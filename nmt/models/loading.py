@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -18,6 +17,7 @@ from nmt.engine.translator import Translator
 from nmt.errors import ModelError
 from nmt.models.cache import Progress, compiled_folder
 from nmt.models.checkpoint import Checkpoint
+from nmt.models.checksums import remembered
 from nmt.models.compiled import Manifest
 from nmt.models.families import COMPILED
 from nmt.models.known_sentences import TRAIN_MORE, can_check, garbled_example
@@ -47,11 +47,8 @@ class Model:
 
     @cached_property
     def fingerprint(self) -> str:
-        record = self._found_out / "fingerprint.json"
-        with suppress(FileNotFoundError, ValueError):
-            return json.loads(record.read_bytes())
-        record.write_text(json.dumps(fingerprint := self.checkpoint.fingerprint()))
-        return fingerprint
+        record = self._found_out / "fingerprint"
+        return remembered(record, lambda: self.checkpoint.fingerprint().encode()).decode()
 
     def tuned(self, folder: Path) -> Scheduler:
         """These weights with the folder's adapter. They are compiled there, since they hold users' text."""
@@ -64,16 +61,15 @@ class Model:
     def translator(self, pair: Pair) -> Translator:
         """The first time that a compiled model is asked for a pair, it must translate known sentences."""
         dialect = self.manifest.dialect(self.folder, pair)
-        record = self.file_for(pair, "json")
-        # A record that is missing or cut short is made again.
-        with suppress(FileNotFoundError, ValueError):
-            return Translator(dialect, self.scheduler, AlignmentHeads(*json.loads(record.read_bytes())))
-        layers, heads, _ = self.manifest.shape
-        aligning = choose_heads(dialect, self.scheduler, layers * heads)
-        translator = Translator(dialect, self.scheduler, aligning)
-        self._check(translator)
-        record.write_text(json.dumps(aligning))
-        return translator
+
+        def checked_heads() -> bytes:
+            layers, heads, _ = self.manifest.shape
+            aligning = choose_heads(dialect, self.scheduler, layers * heads)
+            self._check(Translator(dialect, self.scheduler, aligning))
+            return json.dumps(aligning).encode()
+
+        record = remembered(self.file_for(pair, "heads"), checked_heads)
+        return Translator(dialect, self.scheduler, AlignmentHeads(*json.loads(record)))
 
     def file_for(self, pair: Pair, ending: str) -> Path:
         return self._found_out / f"{pair}.{ending}"
