@@ -22,10 +22,10 @@ from nmt.fusion.settings import FusionSettings
 from nmt.fusion.whitening import Whitening
 from nmt.lm.catalog import chosen_language_model
 from nmt.lm.reader import LanguageModel
-from nmt.models.cache import Progress
 from nmt.models.catalog import default_model
 from nmt.models.loading import Model
 from nmt.models.tuned import GATE_FILE
+from nmt.progress import Progress
 from server.read_ahead import ReadAhead
 from server.settings import Settings
 

@@ -12,8 +12,9 @@ from nmt.alignment.coarse import unit
 from nmt.alignment.meanings import Meaning
 from nmt.engine.graphs import Graphs
 from nmt.lm.compiled import BODY_FILE, TOKENIZER_FILE
-from nmt.models.cache import Progress, compiled_folder
+from nmt.models.cache import compiled_folder
 from nmt.models.checkpoint import Checkpoint
+from nmt.progress import Progress
 
 _WINDOW = 126
 """It was trained on texts of this many tokens, between an opening and a closing one."""

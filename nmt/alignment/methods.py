@@ -16,7 +16,7 @@ from nmt.alignment.side import Side, Text, borders_of
 from nmt.alignment.vecalign import vecalign
 from nmt.alignment.weighed import Aligning, Weights
 from nmt.alignment.weights import COMBINED, COMBINED_LONG, LEXICAL
-from nmt.models.cache import Progress
+from nmt.progress import Progress
 
 Encode = Callable[[Sequence[str]], Iterator[Meaning]]
 DocumentPair = tuple[Text, Text]

@@ -22,7 +22,7 @@ from nmt.corpus.synthetic import Synthetic, traces
 from nmt.corpus.word_links import Link, Worded, WordLinks
 from nmt.corpus.words import plain_word
 from nmt.lm.reader import LanguageModel
-from nmt.models.cache import Progress
+from nmt.progress import Progress
 
 _FEWEST_WORDS = 3
 """Of a text in which a word is replaced. In a shorter one nearly any word fits."""

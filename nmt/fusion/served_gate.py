@@ -12,7 +12,8 @@ from nmt.engine.search import Candidates, Predictions
 from nmt.errors import ModelError
 from nmt.fusion.evidence import FEATURES, Evidence, Experts
 from nmt.fusion.settings import GATES
-from nmt.models.cache import Progress, compiled_folder
+from nmt.models.cache import compiled_folder
+from nmt.progress import Progress
 
 GRAPH_FILE = "gate.onnx"
 SHIPPED = Path(__file__).with_name("weights")

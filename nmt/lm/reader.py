@@ -13,8 +13,9 @@ from nmt.engine.graphs import Graphs
 from nmt.engine.network import Floats
 from nmt.lm.compiled import BODY_FILE, OUTPUT_FILE, TOKENIZER_FILE, Manifest
 from nmt.lm.opinion import Beginnings, Opinion
-from nmt.models.cache import Progress, compiled_folder, is_compiled
+from nmt.models.cache import compiled_folder, is_compiled
 from nmt.models.checkpoint import Checkpoint
+from nmt.progress import Progress
 
 _COMPILER = "nmt.lm.compiler"
 _MASK_DISTANCE = 3

@@ -14,10 +14,8 @@ from typing import Protocol
 
 from nmt.errors import ModelError
 from nmt.models.checksums import Trace, checksums_of, flush, trace_of
+from nmt.progress import Progress
 from nmt.subprocesses import Child, ChildFailed, run_child
-
-Progress = Callable[[str, int, int], object]
-"""Called with what is being done, how much is done, and how much there is."""
 
 _FORMAT = 2
 """Raise it when the compiled files or the graphs' inputs change."""

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nmt.errors import ModelError
-from nmt.models.cache import Progress
 from nmt.models.catalog import repository_and_revision
+from nmt.progress import Progress
 
 WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
 """In order of preference. A large model has several of one kind."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from nmt.models.cache import Progress
+from nmt.progress import Progress
 
 
 def reporting_bar(stage: str, progress: Progress) -> Any:

@@ -15,13 +15,14 @@ from nmt.engine.scheduler import Scheduler
 from nmt.engine.search import SearchSettings
 from nmt.engine.translator import Translator
 from nmt.errors import ModelError
-from nmt.models.cache import Progress, compiled_folder
+from nmt.models.cache import compiled_folder
 from nmt.models.checkpoint import Checkpoint
 from nmt.models.checksums import remembered
 from nmt.models.compiled import Manifest
 from nmt.models.families import COMPILED
 from nmt.models.known_sentences import TRAIN_MORE, can_check, garbled_example
 from nmt.models.tuned import ADAPTER_FILE, Tuned
+from nmt.progress import Progress
 
 
 class Model:

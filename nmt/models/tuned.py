@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from nmt.models.cache import Progress
 from nmt.models.checkpoint import Checkpoint
+from nmt.progress import Progress
 
 ADAPTER_FILE, GATE_FILE = "adapter.safetensors", "gate.safetensors"
 KEPT_FILES = ADAPTER_FILE, GATE_FILE

@@ -8,8 +8,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from nmt.models.cache import Progress
 from nmt.models.tuned import ADAPTER_FILE, KEPT_FILES
+from nmt.progress import Progress
 from server.tokens import TOKEN_FILE
 from server.workspace import DATABASE_FILE, Workspace
 from tmx.atomic import replacing

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from nmt.models.cache import Progress
+from nmt.progress import Progress
 from server.announcement import is_served
 from server.jobs.supervisor import supervise
 from server.retraining.clock import Reading

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from lang.codes import Pair
-from nmt.models.cache import Progress
+from nmt.progress import Progress
 from server.settings import Settings
 from server.usecases.translation.suggest import Recalled, SegmentRequest, recall
 from server.workspace import Workspace

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from nmt.alignment.catalog import ENCODER, Method
-from nmt.models.cache import Progress
+from nmt.progress import Progress
 from server.cli.corpus.align_page import page
 from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option, languages_option, progress_bar
 from server.cli.results import STANDARD_STREAM, destination

@@ -11,7 +11,7 @@ from nmt.alignment.catalog import ENCODER, Method, encoder_knows
 from nmt.alignment.methods import Aligner, Alignment, Encode, Link
 from nmt.alignment.side import Text
 from nmt.errors import ModelError
-from nmt.models.cache import Progress
+from nmt.progress import Progress
 from server.usecases.alignment.folders import Couple, couples
 from server.usecases.alignment.reading import Document, language_of, read_dictionary, read_document
 from tmx.errors import InputError

@@ -16,9 +16,9 @@ from nmt.engine.search import SearchSettings
 from nmt.engine.translator import Translator
 from nmt.lm.catalog import general_language_model
 from nmt.lm.reader import LanguageModel
-from nmt.models.cache import Progress
 from nmt.models.catalog import default_model
 from nmt.models.loading import Model
+from nmt.progress import Progress
 from server.models import COMMAND_BATCH_SCALE
 from server.settings import Settings
 from server.usecases.corpus.files import MADE_FROM, CorpusFiles, texts_of, write_all

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nmt.corpus.filters import Reason, Rules, fault_of
-from nmt.models.cache import Progress
+from nmt.progress import Progress
 from server.usecases.corpus.files import WHY_AND_WHERE, CorpusFiles, texts_of, with_reason, write_all
 from tmx.exchange.corpus_files import Row
 from tmx.segment import Segment

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nmt.corpus.filters import Rules, fault_of
 from nmt.corpus.synthetic import Synthetic
-from nmt.models.cache import Progress
+from nmt.progress import Progress
 from server.usecases.replaying.reading import open_pairs
 from tmx.atomic import replacing
 from tmx.errors import InputError

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from nmt.corpus.parts import Splitter
 from nmt.corpus.synthetic import Synthetic, leaks
-from nmt.models.cache import Progress
+from nmt.progress import Progress
 from server.usecases.corpus.files import (
     WHY_AND_WHERE,
     CorpusFiles,

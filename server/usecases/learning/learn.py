@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeAlias
 
-from nmt.models.cache import Progress
+from nmt.progress import Progress
 from server.usecases.learning.documents import EditedDocument
 from server.usecases.learning.folders import files_in
 from server.usecases.learning.originals import Original

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from lang.codes import Pair
 from nmt.errors import ModelError
-from nmt.models.cache import Progress
+from nmt.progress import Progress
 from server.models import Models
 from server.retraining.options import RetrainOptions
 from server.system import System
