@@ -16,7 +16,7 @@ from sqlalchemy import insert, select
 from benchmarks.data import arguments
 from benchmarks.memory import MEMORY, Simulation
 from benchmarks.serving import write_table
-from server.http.app import create_app
+from server.app import create_app
 from server.http.services import Services
 from server.models import Models
 from server.settings import Settings

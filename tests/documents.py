@@ -10,7 +10,7 @@ from uuid import uuid4
 
 import pytest
 
-from server.http.app import create_app
+from server.app import create_app
 from server.http.services import Services
 from server.jobs.filling import Filler
 from server.models import Models

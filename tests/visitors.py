@@ -2,7 +2,7 @@
 
 import re
 
-from server.http.app import create_app
+from server.app import create_app
 from server.http.services import Services
 from server.models import Models
 from tmx.store.accounts.credentials import Kind, issue

@@ -11,7 +11,7 @@ from lxml import etree, html
 from sqlalchemy import event
 
 from lang.codes import Pair
-from server.http.app import create_app
+from server.app import create_app
 from server.http.services import Services
 from server.models import Models
 from server.settings import Settings

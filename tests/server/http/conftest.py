@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from lang.codes import Pair
-from server.http.app import create_app
+from server.app import create_app
 from server.http.services import Services
 from server.models import Models
 from server.settings import Settings

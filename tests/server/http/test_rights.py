@@ -6,7 +6,7 @@ from uuid import uuid4
 import pytest
 from sqlalchemy import event
 
-from server.http.app import create_app
+from server.app import create_app
 from server.http.services import Services
 from server.models import Models
 from server.tokens import metrics_token

@@ -1,4 +1,4 @@
-"""The app factory."""
+"""The app factory, which joins the API and the pages."""
 
 from importlib.metadata import version
 
