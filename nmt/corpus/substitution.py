@@ -33,7 +33,7 @@ _PATIENCE = 2000
 
 
 @dataclass(frozen=True)
-class Wanted:
+class SubstitutionOptions:
     pairs: int = 10_000
     rare: int = 5
     """A word is rare if the corpus has it at most this often."""
@@ -61,12 +61,16 @@ class Substitution:
     """The language model reads the first side of the pairs, and of `languages`."""
 
     def __init__(
-        self, pairs: Sequence[tuple[str, str]], languages: Pair, wanted: Wanted, progress: Progress
+        self,
+        pairs: Sequence[tuple[str, str]],
+        languages: Pair,
+        options: SubstitutionOptions,
+        progress: Progress,
     ) -> None:
         progress("Learning the word tables", 0, 1)
-        self._pairs, self._languages, self._wanted = set(pairs), languages, wanted
+        self._pairs, self._languages, self._options = set(pairs), languages, options
         self._counts = Counter(key for own, _ in self._pairs for key in Worded.of(own).keys)
-        self._links = WordLinks(sorted(self._pairs), random.Random(wanted.seed))
+        self._links = WordLinks(sorted(self._pairs), random.Random(options.seed))
         self.rare_words = self._rare_words(partial(progress, "Translating rare words"))
 
     def made(self, lm: LanguageModel, progress: Callable[[int, int], object]) -> list[Substituted]:
@@ -74,9 +78,9 @@ class Substitution:
         usable = [
             (rare, token) for rare in self.rare_words if (token := lm.whole_word(rare.word)) is not None
         ]
-        tokens, room = np.array([token for _, token in usable]), np.full(len(usable), self._wanted.uses)
+        tokens, room = np.array([token for _, token in usable]), np.full(len(usable), self._options.uses)
         found: dict[tuple[str, str], Substituted] = {}
-        most, fruitless = min(self._wanted.pairs, int(room.sum())), 0
+        most, fruitless = min(self._options.pairs, int(room.sum())), 0
         for read, (own, other) in enumerate(self._links.known):
             if len(found) >= most or fruitless >= _PATIENCE:
                 break
@@ -135,7 +139,7 @@ class Substitution:
                 yield link
 
     def _is_rare(self, key: str) -> bool:
-        return self._counts[key] <= self._wanted.rare
+        return self._counts[key] <= self._options.rare
 
     def _changed(self, own: Worded, other: Worded, link: Link, rare: RareWord) -> Synthetic | None:
         if (own, other) == rare.seen_in or fold_case(rare.word) in own.keys:

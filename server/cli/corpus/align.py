@@ -19,7 +19,7 @@ from server.settings import Settings
 from server.usecases.alignment.align import (
     DOUBTFUL_BELOW,
     Aligned,
-    Manner,
+    AlignOptions,
     align_documents,
     detected_languages,
     sentence_pairs,
@@ -87,7 +87,7 @@ def align(
     learn = learn or memory is not None
     names_languages = learn or ending == ".tmx"
     languages = languages or detected_languages(source, target, presplit, must_be_sure=names_languages)
-    manner = Manner(Method(method) if method else None, presplit, dictionary, encoder, names_languages)
+    options = AlignOptions(Method(method) if method else None, presplit, dictionary, encoder, names_languages)
     settings, stored, warnings = Settings.from_environment(), None, []
 
     def warn(warning: str) -> None:
@@ -102,7 +102,7 @@ def align(
         view = opened.enter_context(replacing(html)) if html else None
         with progress_bar() as progress:
             shown = progress if sys.stderr.isatty() else partial(_logged, progress)
-            aligned = align_documents(source, target, languages, manner, settings.cache, shown, warn)
+            aligned = align_documents(source, target, languages, options, settings.cache, shown, warn)
         table = io.BytesIO()
         write_rows(
             table, ending, languages, ["confidence", "doc"], lambda: _rows(aligned, min_confidence or 0)

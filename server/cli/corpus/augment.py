@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from nmt.corpus.substitution import Wanted
+from nmt.corpus.substitution import SubstitutionOptions
 from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option, languages_option, progress_bar
 from server.printing import counted, one_line
 from server.settings import Settings
@@ -35,7 +35,9 @@ _OPTIONS_OF = {
     help="By default substitution for a corpus, and back-translation for text in the target language.",
 )
 @click.option(
-    "--count", type=click.IntRange(1), help=f"The most pairs; for substitution {Wanted.pairs:,} by default."
+    "--count",
+    type=click.IntRange(1),
+    help=f"The most pairs; for substitution {SubstitutionOptions.pairs:,} by default.",
 )
 @click.option(
     "--lm", metavar="NAME_OR_FOLDER", help="Substitution: a masked language model, instead of BERT."
@@ -48,18 +50,18 @@ _OPTIONS_OF = {
 @click.option(
     "--rare",
     type=click.IntRange(1),
-    default=Wanted.rare,
+    default=SubstitutionOptions.rare,
     show_default=True,
     help="Substitution: a rare word occurs at most this often.",
 )
 @click.option(
     "--uses",
     type=click.IntRange(1, 1_000_000),
-    default=Wanted.uses,
+    default=SubstitutionOptions.uses,
     show_default=True,
     help="Substitution: the most new pairs for one word.",
 )
-@click.option("--seed", type=int, default=Wanted.seed, show_default=True)
+@click.option("--seed", type=int, default=SubstitutionOptions.seed, show_default=True)
 @click.option("--model", metavar="NAME_OR_FOLDER", help="Back-translation: a model from target to source.")
 @click.option(
     "--keep",
@@ -97,8 +99,11 @@ def augment(
     settings = Settings.from_environment()
     with progress_bar() as progress:
         if method == SUBSTITUTION:
-            corpus, wanted = CorpusFiles(files, languages), Wanted(count or Wanted.pairs, rare, uses, seed)
-            counts = substitute_rare_words(corpus, output, wanted, side, lm, settings, progress)
+            corpus, options = (
+                CorpusFiles(files, languages),
+                SubstitutionOptions(count or SubstitutionOptions.pairs, rare, uses, seed),
+            )
+            counts = substitute_rare_words(corpus, output, options, side, lm, settings, progress)
             how = (
                 f"for {counts['placed']:,} of the {counts['rare_words']:,} rare words with a sure translation"
             )

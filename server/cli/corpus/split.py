@@ -15,7 +15,7 @@ from server.usecases.corpus.split import (
     NEAR_DUPLICATE,
     PARTS,
     Split,
-    Wanted,
+    SplitOptions,
     split_corpus,
 )
 from tmx.exchange.corpus_files import WRITTEN_ENDINGS
@@ -52,7 +52,7 @@ def _size(_context: click.Context, _option: click.Parameter, text: str | None) -
 @languages_option
 @click.option("--dev", metavar="SIZE", callback=_size, help="Rows, or a share; by default 5%, at most 2000.")
 @click.option("--test", metavar="SIZE", callback=_size, help="The same.")
-@click.option("--seed", type=int, default=Wanted.seed, show_default=True)
+@click.option("--seed", type=int, default=SplitOptions.seed, show_default=True)
 @click.option("--document-column", metavar="NAME", help="If it is not doc or document.")
 @click.option("--ignore-documents", is_flag=True, help="Split by row.")
 @click.option(
@@ -75,26 +75,26 @@ def split(
     as_json: bool,
 ) -> None:
     """Part a corpus into train, dev and test: by document, with no near-duplicates across them."""
-    wanted = Wanted(dev, test, seed, document_column and document_column.lower(), not ignore_documents)
+    options = SplitOptions(dev, test, seed, document_column and document_column.lower(), not ignore_documents)
     ending = f".{format_ or ('tmx' if corpora[0].suffix.lower() == '.tmx' else 'tsv')}"
     with progress_bar() as progress:
-        result = split_corpus(CorpusFiles(corpora, languages), wanted, output, ending, progress)
+        result = split_corpus(CorpusFiles(corpora, languages), options, output, ending, progress)
     if as_json:
         counts = {name: value for name, value in result._asdict().items() if name != "rows"}
         left_out = {reason: result.rows[reason] for reason in LEFT_OUT}
         echo_json({part: result.rows[part] for part in PARTS} | {"left_out": left_out} | counts)
     else:
-        _print(result, output, ending, wanted)
+        _print(result, output, ending, options)
 
 
-def _print(result: Split, folder: Path, ending: str, wanted: Wanted) -> None:
+def _print(result: Split, folder: Path, ending: str, options: SplitOptions) -> None:
     for part in PARTS:
         click.echo(one_line(f"{folder / part}{ending}: {counted(result.rows[part], 'row')}"))
     if left_out := [f"{result.rows[why]:,} {said}" for why, said in _REASONS.items() if result.rows[why]]:
         click.echo(one_line(f"{folder / LEFT_OUT_FILE}: {', '.join(left_out)}"))
     if result.documents:
         click.echo(f"No two parts share one of the {counted(result.documents, 'document')}.")
-    if result.without_document and wanted.by_document:
+    if result.without_document and options.by_document:
         click.echo(f"Without a document, and so split one by one: {counted(result.without_document, 'row')}.")
     if result.synthetic:
         click.echo(f"Train has {counted(result.synthetic, 'synthetic pair')}; dev and test have none.")

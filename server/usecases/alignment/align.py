@@ -22,7 +22,7 @@ _SURELY_DETECTED, _JUDGED_PAIRS = 90, 100
 
 
 @dataclass(frozen=True)
-class Manner:
+class AlignOptions:
     method: Method | None = None
     """By default the best for the languages."""
     presplit: bool = False
@@ -56,19 +56,19 @@ def align_documents(
     source: Path,
     target: Path,
     languages: Languages,
-    manner: Manner,
+    options: AlignOptions,
     cache: Path,
     progress: Progress,
     warn: Callable[[str], object],
 ) -> list[Aligned]:
     """Of two files or two folders. What cannot be read in a folder is warned of, and the rest goes on."""
-    dictionary = read_dictionary(manner.dictionary, languages) if manner.dictionary else []
+    dictionary = read_dictionary(options.dictionary, languages) if options.dictionary else []
     found = couples(source, target, languages, lambda reason: warn(f"passed over {reason}"))
     read: list[tuple[Couple, Document, Document]] = []
     for done, couple in enumerate(found):
         progress("Reading", done, len(found))
         try:
-            read.append((couple, *_read(couple, languages, manner.presplit)))
+            read.append((couple, *_read(couple, languages, options.presplit)))
         except InputError as error:
             if not source.is_dir():
                 raise
@@ -76,10 +76,10 @@ def align_documents(
     if not read:
         raise InputError(f"no pair of documents in {source} and {target} can be read")
     texts = [(own.text, other.text) for _, own, other in read]
-    if manner.names_languages:
+    if options.names_languages:
         _check_direction(texts, languages.pair)
-    method = _method(manner.method, languages, warn)
-    encode = None if method is Method.LEXICAL else _encoder(manner.encoder, cache, progress)
+    method = _method(options.method, languages, warn)
+    encode = None if method is Method.LEXICAL else _encoder(options.encoder, cache, progress)
     alignments = Aligner(method, encode, dictionary)(texts, progress)
     aligned = []
     for (couple, own, other), alignment in zip(read, alignments, strict=True):

@@ -9,7 +9,7 @@ from pathlib import Path
 from lang.codes import Pair
 from nmt.corpus.back_translation import back_translate, sentences_of
 from nmt.corpus.filters import Rules, fault_of
-from nmt.corpus.substitution import Substitution, Wanted
+from nmt.corpus.substitution import Substitution, SubstitutionOptions
 from nmt.corpus.synthetic import Synthetic
 from nmt.engine.alignment import AlignmentHeads
 from nmt.engine.search import SearchSettings
@@ -42,7 +42,7 @@ def is_corpus(path: Path) -> bool:
 def substitute_rare_words(
     files: CorpusFiles,
     output: Path,
-    wanted: Wanted,
+    options: SubstitutionOptions,
     side: str | None,
     lm: str | None,
     settings: Settings,
@@ -57,7 +57,7 @@ def substitute_rare_words(
     if not pairs:
         raise InputError(f"{', '.join(map(str, files.opened))}: no real pair in {files.pair} to start from")
     reader = LanguageModel(lm or general_language_model(languages.source), settings.cache, progress)
-    substitution = Substitution(pairs, languages, wanted, progress)
+    substitution = Substitution(pairs, languages, options, progress)
     made = substitution.made(reader, partial(progress, "Placing rare words"))
     rows = [
         _row(

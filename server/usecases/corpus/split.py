@@ -29,7 +29,7 @@ _USUAL_SHARE, _USUAL_MOST = 0.05, 2000
 
 
 @dataclass(frozen=True)
-class Wanted:
+class SplitOptions:
     dev: float | None = None
     test: float | None = None
     """A number of rows, or below 1 a share of them."""
@@ -53,11 +53,13 @@ class Split(NamedTuple):
     """Of those in train."""
 
 
-def split_corpus(files: CorpusFiles, wanted: Wanted, folder: Path, ending: str, progress: Progress) -> Split:
+def split_corpus(
+    files: CorpusFiles, options: SplitOptions, folder: Path, ending: str, progress: Progress
+) -> Split:
     paths = {part: folder / f"{part}{ending}" for part in PARTS}
     if folder.exists():
         check_outputs([*paths.values(), folder / LEFT_OUT_FILE], files.opened)
-    corpus = _Corpus(files, wanted, progress)
+    corpus = _Corpus(files, options, progress)
     corpus.hold_out()
     verdicts = corpus.verdicts
 
@@ -83,8 +85,8 @@ def split_corpus(files: CorpusFiles, wanted: Wanted, folder: Path, ending: str, 
 class _Corpus:
     """Rows are known by their number in all the files."""
 
-    def __init__(self, files: CorpusFiles, wanted: Wanted, progress: Progress) -> None:
-        self._files, self._wanted, self._progress = files, wanted, progress
+    def __init__(self, files: CorpusFiles, options: SplitOptions, progress: Progress) -> None:
+        self._files, self._options, self._progress = files, options, progress
         self._name = ", ".join(map(str, files.opened))
         self.splitter = Splitter(partial(progress, "Looking for near-duplicates"))
         self.names: dict[str, str] = {}
@@ -93,7 +95,7 @@ class _Corpus:
         self.synthetic: dict[int, tuple[Synthetic, str]] = {}
         self.without_document = 0
         for number, (_, row) in enumerate(files.rows("Reading", progress)):
-            texts, document = texts_of(row), wanted.document_of(row)
+            texts, document = texts_of(row), options.document_of(row)
             self.names.update(row.columns)
             self.verdicts.append(TRAIN if all(texts) else EMPTY)
             if all(texts) and row.is_synthetic:
@@ -102,12 +104,12 @@ class _Corpus:
                 self._real.append(number)
                 self.splitter.add(*texts, document)
                 self.without_document += not document
-        if wanted.column and wanted.column not in self.names:
-            raise InputError(f"{self._name}: no column is named {wanted.column}")
+        if options.column and options.column not in self.names:
+            raise InputError(f"{self._name}: no column is named {options.column}")
 
     def hold_out(self) -> None:
         dev, test = self._sizes()
-        parts = self.splitter.split(dev, test, self._wanted.seed)
+        parts = self.splitter.split(dev, test, self._options.seed)
         for places, verdict in zip(parts, (DEV, TEST, NEAR_DUPLICATE), strict=True):
             for place in places:
                 self.verdicts[self._real[place]] = verdict
@@ -121,7 +123,7 @@ class _Corpus:
         usual = max(1, min(int(_USUAL_SHARE * rows), _USUAL_MOST))
         dev, test = (
             usual if size is None else max(1, round(size * rows)) if 0 < size < 1 else int(size)
-            for size in (self._wanted.dev, self._wanted.test)
+            for size in (self._options.dev, self._options.test)
         )
         if not dev + test:
             raise InputError("--dev and --test are both 0, so there is nothing to hold out")
@@ -139,7 +141,7 @@ class _Corpus:
             self._files.rows("Checking the synthetic pairs", self._progress), self.verdicts, strict=True
         )
         held = [row for (_, row), verdict in rows if verdict in (DEV, TEST)]
-        documents = set(map(self._wanted.document_of, held)) - {""}
+        documents = set(map(self._options.document_of, held)) - {""}
         leaking = leaks([pair for pair, _ in self.synthetic.values()], list(map(texts_of, held)))
         for place, (number, (_, document)) in enumerate(self.synthetic.items()):
             if place in leaking or document in documents:
