@@ -20,7 +20,7 @@ from server.app import create_app
 from server.http.services import Services
 from server.models import Models
 from server.settings import Settings
-from server.usecases.learning.learn import Manner, learn_files
+from server.usecases.learning.learn import LearnOptions, learn_files
 from server.workspace import Workspace
 from tmx.exchange.languages import Languages
 from tmx.store.tables import entries
@@ -39,7 +39,7 @@ REQUESTS = {
 def learn(workspace: Workspace, rows: list[tuple[str, str]]) -> None:
     path = workspace.settings.home / "pairs.tsv"
     write_table(path, rows)
-    learn_files(workspace, [path], Languages(*MEMORY.pair), manner=Manner(any_language=True))
+    learn_files(workspace, [path], Languages(*MEMORY.pair), options=LearnOptions(any_language=True))
 
 
 def multiply(workspace: Workspace, segments: int) -> None:

@@ -1,4 +1,4 @@
-"""How long work tells its caller how far it has come."""
+"""How lengthy work tells its caller how far it has come."""
 
 from collections.abc import Callable
 

@@ -15,7 +15,7 @@ from server.cli.options import (
 from server.memory_wording import what_was_learned
 from server.printing import one_line
 from server.settings import Settings
-from server.usecases.learning.learn import Learned, Manner, learn_files
+from server.usecases.learning.learn import Learned, LearnOptions, learn_files
 from server.workspace import Workspace
 from tmx.exchange.languages import Languages
 from tmx.store.entry import Skip
@@ -48,12 +48,12 @@ def learn(
     as_json: bool,
 ) -> None:
     """Store post-edited XLIFF or PO, TMX, or TSV or CSV with columns source, target and optionally mt."""
-    manner = Manner(before, not no_teach, any_language)
+    options = LearnOptions(before, not no_teach, any_language)
     passed_over: list[str] = []
     with closing(Workspace(Settings.from_environment())) as workspace, progress_bar() as progress:
         # Into a log goes only the outcome, so that a failure is one line.
         shown = progress if sys.stderr.isatty() else None
-        results = learn_files(workspace, files, languages, memory, shown, manner, passed_over.append)
+        results = learn_files(workspace, files, languages, memory, shown, options, passed_over.append)
     if as_json:
         echo_json(
             {

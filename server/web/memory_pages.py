@@ -126,10 +126,10 @@ def import_files() -> ResponseReturnValue:
     memory = requested_memory(Right.REVIEW)
     try:
         names, saved = uploaded_files()
-        manner = learn.Manner(any_language="any_language" in request.form)
+        options = learn.LearnOptions(any_language="any_language" in request.form)
         with saved as paths:
             languages = Languages(*memory.pair)
-            results = learn.learn_files(services().workspace, paths, languages, memory.name, manner=manner)
+            results = learn.learn_files(services().workspace, paths, languages, memory.name, options=options)
     except InputError as error:
         flash(f"Nothing was imported. {error}", "error")
         return _files_page(memory), 422

@@ -33,7 +33,7 @@ _File: TypeAlias = TmxFile | tables.TableFile | EditedDocument
 
 
 @dataclass(frozen=True)
-class Manner:
+class LearnOptions:
     before: Path | None = None
     """The documents as they were before editing: a file, or a folder of them."""
     teach: bool = True
@@ -41,7 +41,7 @@ class Manner:
     """Whether to keep pairs that seem to be in the wrong language."""
 
 
-_AS_USUAL = Manner()
+_AS_USUAL = LearnOptions()
 
 
 @dataclass
@@ -59,14 +59,14 @@ def learn_files(
     languages: Languages | None = None,
     memory_name: str | None = None,
     progress: Progress | None = None,
-    manner: Manner = _AS_USUAL,
+    options: LearnOptions = _AS_USUAL,
     passed_over: Callable[[str], object] = lambda reason: None,
 ) -> list[Learned]:
     """All of the files or none. Each is read through before the database is opened.
 
     A folder's files that are in other languages than those wanted are `passed_over`.
     """
-    files = _open_all(paths, languages, manner.before, passed_over)
+    files = _open_all(paths, languages, options.before, passed_over)
     store = workspace.store
     results = []
     for path, file in files:
@@ -74,11 +74,13 @@ def learn_files(
             memory = file.memory(store, memory_name)
         else:
             memory = resolve_memory(store, file.pair, memory_name)
-        results.append(Learned(path, Import(memory, path.name, manner.teach, remeasures=bool(manner.before))))
+        results.append(
+            Learned(path, Import(memory, path.name, options.teach, remeasures=bool(options.before)))
+        )
     now = datetime.now(UTC)
     with importing(store, score_if_quick) as staging:
         for (_, file), result in zip(files, results, strict=True):
-            _stage(store, staging, file, result, manner, now, progress)
+            _stage(store, staging, file, result, options, now, progress)
     for result in results:
         result.skipped += Counter({Skip.KNOWN: result.stored.offered - result.stored.added})
     # The files are stored, so this is no failure of theirs; a report scores whatever is left.
@@ -133,7 +135,7 @@ def _stage(
     staging: Staging,
     file: _File,
     result: Learned,
-    manner: Manner,
+    options: LearnOptions,
     now: datetime,
     progress: Progress | None,
 ) -> None:
@@ -147,7 +149,7 @@ def _stage(
     else:
         placed, provenance = file.with_places(), Provenance.MEMORY_FILE
         result.dropped_characters = file.dropped_characters
-    if manner.teach and not manner.any_language:
+    if options.teach and not options.any_language:
         verdicts = screened(placed, file.pair, isinstance(file, EditedDocument), result.set_aside)
     else:
         verdicts = (verdict for _, verdict in placed)

@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 
 from server.usecases.concordance import concordance, hits, own_entries
-from server.usecases.learning.learn import Manner, learn_files
+from server.usecases.learning.learn import LearnOptions, learn_files
 from tests.memory_helpers import DEFAULT, PAIR, TR_EN, learn, send, table
 from tmx.store.browsing import Search, Side
 from tmx.store.memories import create_memory
@@ -41,7 +41,7 @@ def test_only_current_translations_of_the_memory_and_its_references_are_found(ea
     send(each_database, "kalp", "late heart", edited_at=datetime(2001, 1, 1))
     send(each_database, "yürek", "overruled heart")
     (measured := tmp_path / "measured.tsv").write_text("source\ttarget\tmt\ngönül\tmeasured heart\tx\n")
-    learn_files(each_database, [measured], TR_EN, manner=Manner(teach=False))
+    learn_files(each_database, [measured], TR_EN, options=LearnOptions(teach=False))
     journal = create_memory(each_database.store, PAIR, "journal", ["default"])
     send(each_database, "yürek", "courage", "journal")
     send(each_database, "kalpler", "hearts", "journal")

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from server.models import Models
-from server.usecases.learning.learn import Manner, learn_files
+from server.usecases.learning.learn import LearnOptions, learn_files
 from server.usecases.translation.document import FileJob, translate_document
 from tests.conftest import ROOT
 from tests.memory_helpers import TR_EN, log, send
@@ -42,7 +42,7 @@ def test_row(sqlite, tmp_path, marks, status, translate, learn, name):
     assert {unit.status for unit in units} == {status}
 
     def learned(before=None):
-        [result] = learn_files(sqlite, [path], manner=Manner(before, any_language=True))
+        [result] = learn_files(sqlite, [path], options=LearnOptions(before, any_language=True))
         return {0: False, len(units): True}[result.stored.offered]
 
     edited_from = tmp_path / path.name

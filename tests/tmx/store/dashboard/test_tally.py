@@ -8,7 +8,7 @@ import pytest
 
 from server.usecases.effort.dashboard import figures
 from server.usecases.effort.report import summarise
-from server.usecases.learning.learn import Manner, learn_files
+from server.usecases.learning.learn import LearnOptions, learn_files
 from server.usecases.post_edits import score_pending
 from tests.jobs import CONFIRMED, MT, job
 from tests.memory_helpers import DEFAULT, PAIR, TR_EN, dump, learn, send, table
@@ -60,7 +60,7 @@ def begin_a_block(workspace):
 def hand_back(workspace, path, *targets):
     before = job(path.with_name("before.xlf"), *((f"kaynak {n}", "a b c", MT) for n in range(len(targets))))
     job(path, *((f"kaynak {n}", target, CONFIRMED) for n, target in enumerate(targets)))
-    return learn_files(workspace, [path], TR_EN, "default", manner=Manner(before, any_language=True))[
+    return learn_files(workspace, [path], TR_EN, "default", options=LearnOptions(before, any_language=True))[
         0
     ].stored.id
 
@@ -106,8 +106,8 @@ def test_it_agrees_with_the_report_whatever_happens(each_database, tmp_path):
     def measure_or_teach():
         path = tmp_path / "t.tsv"
         path.write_text(table((source(), "d e", "d f"), header="source\ttarget\tmt"))
-        manner = Manner(teach=chance.random() < 0.4, any_language=True)
-        imports.append(learn_files(workspace, [path], TR_EN, "default", manner=manner)[0].stored.id)
+        options = LearnOptions(teach=chance.random() < 0.4, any_language=True)
+        imports.append(learn_files(workspace, [path], TR_EN, "default", options=options)[0].stored.id)
 
     def forget():
         with suppress(NotFound):
