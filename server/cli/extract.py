@@ -3,9 +3,10 @@ from pathlib import Path
 import click
 
 from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option, languages_option
-from server.cli.results import destination, keep_inputs
+from server.cli.results import destination
 from server.printing import counted
 from server.usecases.manuscripts import extract_manuscript
+from server.usecases.outputs import keep_inputs
 from tmx.exchange.languages import Languages
 
 
@@ -16,7 +17,7 @@ from tmx.exchange.languages import Languages
 @json_option
 def extract(manuscript: Path, output: Path | None, languages: Languages | None, as_json: bool) -> None:
     """Make an XLIFF file of a Word or Markdown manuscript, for post-editing in any CAT tool."""
-    keep_inputs(output, [manuscript])
+    keep_inputs([output], [manuscript])
     xliff, count = extract_manuscript(manuscript, languages)
     with destination(output, as_json, ".xlf") as stream:
         stream.write(xliff)

@@ -4,8 +4,9 @@ from pathlib import Path
 import click
 
 from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option
-from server.cli.results import destination, keep_inputs
+from server.cli.results import destination
 from server.usecases.manuscripts import merge_manuscript
+from server.usecases.outputs import keep_inputs
 from tmx.documents.reading import MANUSCRIPT_ENDINGS, XLIFF_ENDINGS
 from tmx.errors import InputError
 from tmx.manuscripts.merging import EditedXliff, Merged
@@ -29,7 +30,7 @@ def merge(files: tuple[Path, ...], output: Path | None, as_json: bool) -> None:
     manuscript = others[0] if others else xliff.parent / edited.original
     if not others and not (manuscript.suffix.lower() in MANUSCRIPT_ENDINGS and manuscript.is_file()):
         raise InputError(f"{xliff}: its manuscript {edited.original!r} is not beside it; name that file too")
-    keep_inputs(output, [manuscript, xliff])
+    keep_inputs([output], [manuscript, xliff])
     content, merged = merge_manuscript(edited, manuscript)
     with destination(output, as_json, manuscript.suffix) as stream:
         stream.write(content)

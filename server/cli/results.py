@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -27,9 +27,3 @@ def destination(output: Path | None, as_json: bool, ending: str) -> Iterator[Bin
     else:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
-
-
-def keep_inputs(output: Path | None, inputs: Sequence[Path]) -> None:
-    """A manuscript and its XLIFF are both needed for every later merge."""
-    if output is not None and output.exists() and any(map(output.samefile, inputs)):
-        raise InputError(f"{output}: merge needs this file as it is; give -o another name")

@@ -23,11 +23,12 @@ from server.cli.options import (
 from server.cli.results import STANDARD_STREAM, destination
 from server.models import COMMAND_BATCH_SCALE, Models
 from server.settings import Settings
+from server.usecases.outputs import keep_inputs
 from server.usecases.starting_texts import Replace
 from server.usecases.translation.document import FileJob, FilledFile, translate_document
 from server.workspace import Workspace
 from tmx.documents.document import Document, Status
-from tmx.documents.reading import open_document
+from tmx.documents.reading import MANUSCRIPT_ENDINGS, open_document
 from tmx.documents.text import TextDocument, decode_text
 from tmx.exchange.languages import Languages, languages_of
 
@@ -85,6 +86,8 @@ def translate(
 
     IN may be - for text on standard input, one segment a line.
     """
+    if source.suffix.lower() in MANUSCRIPT_ENDINGS:
+        keep_inputs([output], [source])
     # A large file is millions of lasting objects, which the collector would otherwise walk again and again.
     gc.set_threshold(20_000)
     document = _read(source, languages)

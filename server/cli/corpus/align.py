@@ -25,6 +25,7 @@ from server.usecases.alignment.align import (
     sentence_pairs,
 )
 from server.usecases.alignment.learning import Stored, learn_aligned
+from server.usecases.outputs import keep_inputs
 from server.workspace import Workspace
 from tmx.atomic import replacing
 from tmx.errors import InputError
@@ -82,7 +83,7 @@ def align(
         raise InputError(f"{source} and {target} must be two files or two folders")
     if html == STANDARD_STREAM:
         raise InputError("--html needs the name of a file")
-    _check_outputs([output, html], [source, target, dictionary])
+    keep_inputs([output, html], [source, target, dictionary])
     ending = ".tsv" if output in (None, STANDARD_STREAM) else written_ending(output)
     learn = learn or memory is not None
     names_languages = learn or ending == ".tmx"
@@ -131,14 +132,6 @@ def _logged(progress: Progress, stage: str, done: int, total: int) -> None:
     """Into a log go only the long stages, so that bad input is one line."""
     if total >= _LONG or stage not in ("Reading", "Aligning"):
         progress(stage, done, total)
-
-
-def _check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
-    taken = {path.resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise InputError(f"{path}: the command already uses this file; give the output another name")
-        taken.add(path.resolve())
 
 
 def _rows(aligned: Sequence[Aligned], least: float) -> Iterator[Row]:

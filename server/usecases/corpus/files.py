@@ -8,6 +8,7 @@ from pathlib import Path
 from nmt.corpus.filters import Rules, fault_of
 from nmt.corpus.synthetic import Synthetic
 from nmt.progress import Progress
+from server.usecases.outputs import keep_inputs
 from server.usecases.replaying.reading import open_pairs
 from tmx.atomic import replacing
 from tmx.errors import InputError
@@ -71,14 +72,11 @@ def with_reason(path: Path, row: Row, reason: str) -> Row:
 
 def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
     """Before the long work."""
-    taken = {path.resolve(): "one of the files that are read" for path in inputs}
+    keep_inputs(outputs, inputs)
     for path in outputs:
         written_ending(path)
-        if path.resolve() in taken:
-            raise InputError(f"{path} is {taken[path.resolve()]}; give another name")
         if not path.parent.is_dir():
             raise InputError(f"{path}: there is no folder {path.parent}")
-        taken[path.resolve()] = "already one of the files that are written"
 
 
 def write_all(

@@ -167,7 +167,7 @@ def test_a_dictionary_makes_its_pair_surer(align, name, entry):
         (["tez.txt", "."], "two files or two folders"),
         (["tez.txt", "empty.txt", "-o", "out.tsv"], "empty.txt: the document has no text"),
         (["tez.txt", "thesis.txt", "-o", "out.xls"], "unknown format"),
-        (["tez.txt", "thesis.txt", "--html", "tez.txt"], "already uses this file"),
+        (["tez.txt", "thesis.txt", "--html", "tez.txt"], "one of the files that are read"),
         (["tez.txt", "thesis.txt", "--memory", "nobody"], "nobody"),
     ],
 )
