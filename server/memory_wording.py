@@ -1,8 +1,8 @@
 """What an import has done and what forgetting will do, in the same words on a terminal and on a page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from server.printing import counted
+from server.printing import counted, what_was_skipped
 from server.usecases.forget import Forgetting
 from server.usecases.glossary import Added
 from server.usecases.learning.learn import Learned
@@ -35,7 +35,7 @@ def what_was_learned(result: Learned) -> str:
         )
     if stored.hand_back and stored.hand_back.pass_number > 1:
         sentence += f" (pass {stored.hand_back.pass_number}, a revision)"
-    sentence += _skipped({said: result.skipped[reason] for reason, said in _REASONS.items()})
+    sentence += what_was_skipped({said: result.skipped[reason] for reason, said in _REASONS.items()})
     if result.dropped_characters:
         sentence += f"; dropped {counted(result.dropped_characters, 'control character')}"
     return sentence
@@ -45,7 +45,7 @@ def what_was_added(result: Added) -> str:
     sentence = f"added {counted(result.added, 'term')} to {result.memory}"
     if result.deprecated:
         sentence += f", {result.deprecated:,} of them deprecated"
-    return sentence + _skipped(
+    return sentence + what_was_skipped(
         {
             "already known": result.known,
             "deprecated earlier": len(result.still_deprecated),
@@ -76,8 +76,3 @@ def what_goes(forgetting: Forgetting, lost: Sequence[Version], file: ImportSumma
 
 def named_versions(versions: Sequence[Version]) -> str:
     return ", ".join(f"version {version.number} ({version.state})" for version in versions)
-
-
-def _skipped(counts: Mapping[str, int]) -> str:
-    listed = ", ".join(f"{count:,} {reason}" for reason, count in counts.items() if count)
-    return listed and f"; skipped {listed}"

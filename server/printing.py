@@ -1,9 +1,9 @@
-"""Printing users' text so that neither a terminal nor a spreadsheet obeys it."""
+"""Printing counts, and users' text so that neither a terminal nor a spreadsheet obeys it."""
 
 import csv
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TextIO
 
 from tmx.exchange.spreadsheet import defused
@@ -24,6 +24,12 @@ def one_line(text: object) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def what_was_skipped(counts: Mapping[str, int]) -> str:
+    """The end of a sentence, from the count for each reason."""
+    listed = ", ".join(f"{count:,} {reason}" for reason, count in counts.items() if count)
+    return listed and f"; skipped {listed}"
 
 
 def print_csv(

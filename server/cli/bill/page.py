@@ -16,11 +16,11 @@ from server.cli.bill.layout import (
     title_of,
     total_rows,
 )
+from server.cli.standalone_page import as_html, page_head
 from server.printing import one_line
 
 _TOKEN = re.compile(r" ?(?:\w+|\S)")
 _FIGURES = ("source_words", "character_edits", "ter")
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = """
 body { font: 14px/1.45 system-ui, sans-serif; color: #1c2126; background: #fff; margin: 2em }
 h1 { font-size: 1.5em; margin-bottom: 0 }
@@ -42,17 +42,14 @@ ins { color: #0d5c27; background: #dff5e4 }
 
 
 def page(bill: dict[str, Any]) -> Iterator[str]:
+    yield page_head(f"{bill['file']}: editing effort", _STYLE)
     yield (
-        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
-        f"<title>{_text(bill['file'])}: editing effort</title><style>{_STYLE}</style></head>\n"
-        f"<body><h1>Editing effort</h1><p>{_text(title_of(bill))}</p>\n<table>{_headings(TOTAL_COLUMNS)}"
+        f"<body><h1>Editing effort</h1><p>{as_html(title_of(bill))}</p>\n<table>{_headings(TOTAL_COLUMNS)}"
     )
     for rows, kind in zip(total_rows(bill), ("band", "total", "apart"), strict=True):
         for row in rows:
-            yield f'<tr class="{kind}"><td>{_text(row["band"])}</td>{_figures(row, TOTAL_COLUMNS[1:])}</tr>\n'
-    yield f"</table><p>{_text(' '.join(remarks(bill)))}</p>\n"
+            yield f'<tr class="{kind}"><td>{as_html(row["band"])}</td>{_figures(row, TOTAL_COLUMNS[1:])}</tr>\n'
+    yield f"</table><p>{as_html(' '.join(remarks(bill)))}</p>\n"
     columns = ("number", "source", "mt", "target", "origin", "band", *_FIGURES)
     for name, segments in segment_sections(bill).items():
         yield f'<h2>{name}</h2><table class="segments">{_headings(columns)}'
@@ -79,10 +76,12 @@ def _run(tokens: list[str], tag: str) -> str:
 
 def _segment(segment: dict[str, Any]) -> str:
     start, final = segment["mt"], segment["target"]
-    texts = ("", _text(final)) if start is None else marked_changes(start, final)
-    cells = "".join(f'<td class="text" dir="auto">{text}</td>' for text in (_text(segment["source"]), *texts))
+    texts = ("", as_html(final)) if start is None else marked_changes(start, final)
+    cells = "".join(
+        f'<td class="text" dir="auto">{text}</td>' for text in (as_html(segment["source"]), *texts)
+    )
     origin, band = (
-        f'<td class="{field}">{_text(segment[field])}<br><small>{_text(segment[detail])}</small></td>'
+        f'<td class="{field}">{as_html(segment[field])}<br><small>{as_html(segment[detail])}</small></td>'
         for field, detail in (("origin", "engine"), ("band", "state"))
     )
     return f"<tr><td>{segment['number']}</td>{cells}{origin}{band}{_figures(segment, _FIGURES)}</tr>\n"
@@ -96,7 +95,3 @@ def _headings(columns: Iterable[str]) -> str:
 
 def _figures(row: dict[str, Any], columns: Iterable[str]) -> str:
     return "".join(f'<td class="figure">{cell_text(row[column])}</td>' for column in columns)
-
-
-def _text(text: str | None) -> str:
-    return escape(one_line(text or ""))

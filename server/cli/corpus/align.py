@@ -14,7 +14,7 @@ from nmt.progress import Progress
 from server.cli.corpus.align_page import page
 from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option, languages_option, progress_bar
 from server.cli.results import STANDARD_STREAM, destination
-from server.printing import counted, one_line
+from server.printing import counted, one_line, what_was_skipped
 from server.settings import Settings
 from server.usecases.alignment.align import (
     DOUBTFUL_BELOW,
@@ -169,5 +169,4 @@ def _as_sentence(stored: Stored) -> str:
         "doubtful": stored.doubtful,
         "in the wrong language": stored.wrong_language,
     }
-    skipped = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items() if count)
-    return f"{sentence}; skipped {skipped}" if skipped else sentence
+    return sentence + what_was_skipped(reasons)

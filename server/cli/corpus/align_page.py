@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from nmt.alignment.methods import Link
-from server.printing import counted, one_line
+from server.cli.standalone_page import as_html, page_head
+from server.printing import counted
 from server.usecases.alignment.align import DOUBTFUL_BELOW, Aligned, sentence_pairs
 from tmx.exchange.languages import Languages
 
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = """
 :root { color-scheme: light dark }
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 80em; margin: 2em auto; padding: 0 1em }
@@ -39,11 +39,9 @@ def page(aligned: Sequence[Aligned], languages: Languages) -> Iterator[str]:
             *map(escape, languages)
         )
     )
+    yield page_head("Alignment", _STYLE)
     yield (
-        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
-        f"<title>Alignment</title><style>{_STYLE}</style></head>\n<body><main><h1>Alignment</h1>\n"
+        "<body><main><h1>Alignment</h1>\n"
         f"<p>{pairs} in {counted(len(aligned), 'document')}.</p>\n<h2>Doubtful links</h2>\n"
         f"<p>{counted(len(doubtful), 'link')} with a confidence below {DOUBTFUL_BELOW}.</p>\n"
     )
@@ -51,14 +49,12 @@ def page(aligned: Sequence[Aligned], languages: Languages) -> Iterator[str]:
         yield table
         for confidence, number, place in doubtful:
             document = aligned[number]
-            lead = (
-                f'<a href="#link-{number}-{place}">{confidence:.2f}</a><small>{_text(document.name)}</small>'
-            )
+            lead = f'<a href="#link-{number}-{place}">{confidence:.2f}</a><small>{as_html(document.name)}</small>'
             cells = _cells(document, document.links[place], languages)
             yield f'<tr class="doubtful"><td>{lead}</td>{cells}</tr>\n'
         yield "</table>\n"
     for number, document in enumerate(aligned):
-        yield f"<h2>{_text(document.name)}</h2>\n"
+        yield f"<h2>{as_html(document.name)}</h2>\n"
         if not document.related:
             yield "<p>The two documents seem unrelated, so they give no pairs.</p>\n"
             continue
@@ -80,9 +76,5 @@ def _cells(document: Aligned, link: Link, languages: Languages) -> str:
 def _cell(sentences: list[str], tag: str) -> str:
     if not sentences:
         return "<td><small>No counterpart</small></td>"
-    spans = "".join(f"<span>{_text(sentence)}</span>" for sentence in sentences if sentence)
+    spans = "".join(f"<span>{as_html(sentence)}</span>" for sentence in sentences if sentence)
     return f'<td lang="{escape(tag.replace("_", "-"))}" dir="auto">{spans}</td>'
-
-
-def _text(text: str) -> str:
-    return escape(one_line(text))
