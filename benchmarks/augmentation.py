@@ -26,7 +26,7 @@ from nmt.pretraining.trial import on_trial
 from nmt.steps.loading import read_config
 from server.cli.main import tashih
 from server.usecases.corpus.files import texts_of
-from server.usecases.replaying.reading import open_pairs
+from server.usecases.corpus.opening import open_pairs
 from tmx.atomic import replacing
 from tmx.exchange.corpus_files import read_rows
 from tmx.exchange.languages import Languages

@@ -7,7 +7,7 @@ from nmt.pretraining.folder import CONFIG_FILE, RunFolder
 from nmt.pretraining.history import Budget, History
 from nmt.pretraining.plan import Plan
 from server.usecases.corpus.files import CorpusFiles, as_synthetic, texts_of
-from server.usecases.replaying.reading import one_for_each_unit
+from server.usecases.corpus.opening import one_for_each_unit
 from tmx.errors import InputError
 from tmx.exchange.corpus_files import read_rows
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from nmt.corpus.filters import Rules, fault_of
 from nmt.corpus.synthetic import Synthetic
 from nmt.progress import Progress
+from server.usecases.corpus.opening import open_pairs
 from server.usecases.outputs import keep_inputs
-from server.usecases.replaying.reading import open_pairs
 from tmx.atomic import replacing
 from tmx.errors import InputError
 from tmx.exchange.corpus_files import Row, read_rows, write_rows, written_ending
