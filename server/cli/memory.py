@@ -10,7 +10,8 @@ from server.memory_wording import named_versions, what_goes
 from server.printing import counted, one_line
 from server.settings import Settings
 from server.usecases.forget import Forgetting
-from server.usecases.memories import choose_memory, choose_named, export_memory, find_import
+from server.usecases.memories import choose_memory, choose_named, find_import
+from server.usecases.memory_export import export_memory
 from server.usecases.users import who_is_shut_out
 from server.workspace import Workspace
 from tmx.segment import Segment

@@ -11,8 +11,9 @@ from server.http.limits import MAX_SEGMENT_CHARACTERS, MAX_UPLOAD_BYTES
 from server.http.services import services
 from server.memory_wording import what_was_learned
 from server.usecases.concordance import marked, own_entries
+from server.usecases.corrections import correct_entry
 from server.usecases.learning import learn
-from server.usecases.memories import EXPORT_ENDINGS, correct_entry, exported_entries
+from server.usecases.memory_export import EXPORT_ENDINGS, exported_entries
 from server.usecases.users import who_is_shut_out
 from server.web.memory_requests import (
     ID,

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
-from server.usecases.memories import export_memory
+from server.usecases.memory_export import export_memory
 from tests.memory_helpers import PAIR, TR_EN, current, learn, log, send, show, table, tmx, tu
 from tmx.errors import InputError
 from tmx.exchange.languages import Languages

@@ -3,7 +3,8 @@ from datetime import UTC, datetime
 import pytest
 
 from server.usecases.concordance import own_entries
-from server.usecases.memories import correct_entry, export_memory
+from server.usecases.corrections import correct_entry
+from server.usecases.memory_export import export_memory
 from tests.jobs import CONFIRMED, REVIEWED, job
 from tests.memory_helpers import DEFAULT, PAIR, current, learn, log, send, tmx, tu
 from tmx.store.browsing import Search
