@@ -10,12 +10,14 @@ from tmx.errors import StorageError
 
 
 class _Discreet(logging.Formatter):
-    """An exception's own words can quote a segment, so only its type and its frames are logged."""
-
     def formatException(self, ei: Any) -> str:
-        kind, error, trace = ei
-        words = f": {error}" if isinstance(error, ModelError | StorageError | OSError) else ""
-        return f"{''.join(traceback.format_tb(trace))}{kind.__name__}{words}"
+        return without_its_words(ei[1])
+
+
+def without_its_words(error: BaseException) -> str:
+    """Its frames and its type. An exception's own words can quote a segment, unless it is of these kinds."""
+    words = f": {error}" if isinstance(error, ModelError | StorageError | OSError) else ""
+    return f"{''.join(traceback.format_tb(error.__traceback__))}{type(error).__name__}{words}"
 
 
 def start_logging() -> None:

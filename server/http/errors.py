@@ -2,7 +2,6 @@
 
 import logging
 import re
-import traceback
 from functools import partial
 from typing import Any
 
@@ -16,6 +15,7 @@ from nmt.errors import EngineBusy, ModelError
 from server.admission import Overloaded
 from server.http.access import wants_page
 from server.http.services import services
+from server.logs import without_its_words
 from tmx.errors import Conflict, InputError, NotFound, StorageError
 from tmx.store.accounts.attempts import TooManyAttempts
 
@@ -94,9 +94,7 @@ def described(error: Exception) -> HTTPError:
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
             return HTTPError(status, _words_of(error), headers={"Retry-After": "2"} if status == 503 else {})
-    # The exception's own words can quote a segment, so only its type and its frames are logged.
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    _log.error("%s in %s\n%s", type(error).__name__, request.endpoint, frames)
+    _log.error("%s failed\n%s", request.endpoint, without_its_words(error))
     return HTTPError(500, "The server failed; its log says where")
 
 
