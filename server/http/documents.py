@@ -30,8 +30,8 @@ from server.usecases.web_editor.edits import Change, Overtaken, change_segment, 
 from server.usecases.web_editor.uploads import MOST_UNITS, upload_document
 from tmx.exchange.languages import Languages
 from tmx.store.accounts.rights import Right
-from tmx.store.forgetting import close_document, lost_with_document
 from tmx.store.web_editor.documents import StoredDocument, documents_of, find_document, states_in
+from tmx.store.web_editor.forgetting import close_document, lost_with_document
 from tmx.store.web_editor.rows import State, changed_since, rows_at
 
 blueprint = APIBlueprint("documents", __name__)

@@ -10,7 +10,6 @@ from tmx.errors import StorageError
 from tmx.segment import Segment
 from tmx.store.entry import source_key
 from tmx.store.forgetting import (
-    forget_document,
     forget_import,
     forget_memory,
     forget_models,
@@ -20,6 +19,7 @@ from tmx.store.forgetting import (
 from tmx.store.memories import Memory
 from tmx.store.retraining.versions import Version
 from tmx.store.web_editor.documents import StoredDocument, documents_of, documents_with_sources
+from tmx.store.web_editor.forgetting import forget_document
 
 
 @dataclass(frozen=True)

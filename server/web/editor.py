@@ -27,8 +27,8 @@ from server.usecases.web_editor.suggestions import Suggester, matches_for
 from tmx.documents.reading import BILINGUAL_ENDINGS, ENDINGS
 from tmx.segment import Segment
 from tmx.store.accounts.rights import Right
-from tmx.store.forgetting import lost_with_document
 from tmx.store.web_editor.documents import StoredDocument
+from tmx.store.web_editor.forgetting import lost_with_document
 from tmx.store.web_editor.queue import attend
 from tmx.store.web_editor.rows import Filter, State, positions_where, rows_at
 
