@@ -10,7 +10,7 @@ from tmx.documents.document import Status, Suggestion
 from tmx.segment import Segment
 from tmx.store.database import Store
 from tmx.store.entry import Effort, Skip, source_key
-from tmx.store.memories import Memory, id_of, memory_of
+from tmx.store.memories import NAMING, Memory, id_of, memory_of
 from tmx.store.rows import codes_of, effort_of, segment_of, start_columns, start_of
 from tmx.store.tables import batches, entries, memories, returned_segments, visible_entries
 
@@ -101,7 +101,7 @@ def efforts_in(store: Store, file: KnownFile) -> dict[tuple[str, str], Effort | 
 
 def _files(store: Store, which: ColumnElement[bool]) -> list[KnownFile]:
     query = (
-        select(memories.c.source_lang, memories.c.target_lang, memories.c.name, batches.c.file_key)
+        select(*NAMING, batches.c.file_key)
         .join_from(batches, memories)
         .where(which, batches.c.file_key.is_not(None), batches.c.revision.is_not(None))
         .distinct()

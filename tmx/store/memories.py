@@ -10,6 +10,8 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     ScalarSelect,
+    Select,
+    and_,
     bindparam,
     delete,
     insert,
@@ -44,9 +46,14 @@ class Readable(NamedTuple):
     revision: int
 
 
+NAMING = memories.c.source_lang, memories.c.target_lang, memories.c.name
+"""The columns that `memory_of` reads."""
+IS_NAMED = and_(*(column == bindparam(column.name) for column in NAMING))
+"""For a query that is built once, and then run with `naming(memory)`."""
+
 # Built once, since every search begins with it.
 _OWN = select(memories.c.name, memories.c.id, memories.c.revision, literal(-1).label("position")).where(
-    *(memories.c[column] == bindparam(column) for column in ("source_lang", "target_lang", "name"))
+    IS_NAMED
 )
 _READABLE = _OWN.union_all(
     select(memories.c.name, memories.c.id, memories.c.revision, memory_references.c.position)
@@ -60,9 +67,8 @@ _READABLE = _OWN.union_all(
 
 def readable_from(store: Store, memory: Memory) -> list[Readable]:
     """The memory, then its references in order. Empty while it has no row."""
-    named = {"source_lang": memory.pair.source, "target_lang": memory.pair.target, "name": memory.name}
     with store.reading() as connection:
-        rows = connection.execute(_READABLE, named).all()
+        rows = connection.execute(_READABLE, naming(memory)).all()
     return [Readable(Memory(memory.pair, row.name), row.id, row.revision) for row in rows]
 
 
@@ -88,6 +94,10 @@ def stored_memories(store: Store, pair: Pair | None = None, name: str | None = N
 
 def memory_of(row: Any) -> Memory:
     return Memory(Pair(row.source_lang, row.target_lang), row.name)
+
+
+def naming(memory: Memory) -> dict[str, str]:
+    return {"source_lang": memory.pair.source, "target_lang": memory.pair.target, "name": memory.name}
 
 
 def names_of(store: Store, pair: Pair) -> list[str]:
@@ -144,6 +154,11 @@ def id_of(memory: Memory) -> ScalarSelect[int]:
     return query.correlate(None).scalar_subquery()
 
 
+def readers_of(memory_id: int) -> Select[int]:
+    """The ids of the memories that have this one as a reference."""
+    return select(memory_references.c.memory_id).where(memory_references.c.reference_id == memory_id)
+
+
 def id_for_writing(connection: Connection, memory: Memory) -> int:
     memory_id = connection.scalar(select(id_of(memory)))
     if memory_id is not None:
@@ -159,10 +174,7 @@ def raise_revision(connection: Connection, memory_id: int) -> int:
 
 
 def _insert(connection: Connection, memory: Memory) -> int:
-    source, target = memory.pair
-    added = insert(memories).values(
-        source_lang=source, target_lang=target, name=memory.name, revision=0, created_at=datetime.now(UTC)
-    )
+    added = insert(memories).values(**naming(memory), revision=0, created_at=datetime.now(UTC))
     return connection.execute(added.returning(memories.c.id)).scalar_one()
 
 

@@ -10,7 +10,7 @@ from sqlalchemy import FromClause, Select, delete, insert, select
 from tmx.store.accounts.tables import rights, users
 from tmx.store.accounts.users import User, existing_id
 from tmx.store.database import Store
-from tmx.store.memories import Memory, id_for_writing, id_of, memory_of
+from tmx.store.memories import NAMING, Memory, id_for_writing, id_of, memory_of
 from tmx.store.tables import memories, memory_references
 
 
@@ -38,9 +38,8 @@ def with_grants(query: Select[Any], of_users: FromClause) -> Select[Any]:
         .outerjoin(memories)
         .outerjoin(memory_references, memory_references.c.memory_id == memories.c.id)
     )
-    named = memories.c.source_lang, memories.c.target_lang, memories.c.name
     return (
-        query.add_columns(*named, rights.c.memory_id, rights.c.level, memory_references.c.reference_id)
+        query.add_columns(*NAMING, rights.c.memory_id, rights.c.level, memory_references.c.reference_id)
         .select_from(joined)
         .order_by(memories.c.source_lang, memories.c.target_lang, memories.c.id)
     )

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
+from lang.folding import fold_case
 from tmx.errors import Conflict, InputError, NotFound
 from tmx.store.accounts.tables import credentials, users
 from tmx.store.database import Store
@@ -13,9 +14,6 @@ from tmx.store.database import Store
 OWNER_NAME = "owner"
 """Whoever can read `TASHIH_HOME`. The owner is an admin, and has no row."""
 LONGEST_NAME = 100
-
-# Turkish and English disagree on the case of these, so all four are one letter.
-_ONE_I = str.maketrans("İIı", "iii")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +26,7 @@ class User:
 
 
 def name_key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).translate(_ONE_I).casefold().split())
+    return " ".join(fold_case(unicodedata.normalize("NFKC", name)).split())
 
 
 def add_user(store: Store, name: str, password_hash: str | None, is_admin: bool = False) -> User:

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select
 
 from tmx.store.database import Store
+from tmx.store.memories import readers_of
 from tmx.store.retraining.tables import example_changes, jobs
-from tmx.store.tables import batches, entries, memory_references
+from tmx.store.tables import batches, entries
 
 
 class Change(NamedTuple):
@@ -41,7 +42,6 @@ def erase_examples(connection: Connection, memory_id: int, doomed: ColumnElement
     """All that were made while such an entry could be read, since either model may have taken its words."""
     stored = select(func.min(batches.c.stored_at)).join_from(entries, batches)
     since = stored.where(entries.c.memory_id == memory_id, doomed).scalar_subquery()
-    readers = select(memory_references.c.memory_id).where(memory_references.c.reference_id == memory_id)
-    could_read = (jobs.c.memory_id == memory_id) | jobs.c.memory_id.in_(readers)
+    could_read = (jobs.c.memory_id == memory_id) | jobs.c.memory_id.in_(readers_of(memory_id))
     tainted = select(jobs.c.id).where(could_read, jobs.c.ended_at >= since)
     connection.execute(delete(example_changes).where(example_changes.c.job_id.in_(tainted)))

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, ScalarSelect, insert, select, 
 from lang.codes import Pair
 from tmx.errors import Conflict, NotFound
 from tmx.store.database import Store
-from tmx.store.memories import Memory, id_for_writing, id_of
+from tmx.store.memories import NAMING, Memory, id_for_writing, id_of
 from tmx.store.retraining.tables import jobs
 from tmx.store.tables import memories
 
@@ -141,7 +141,7 @@ def _read(store: Store, *which: ColumnElement[bool], most: int | None = _LISTED)
 
 def _jobs(connection: Connection, *which: ColumnElement[bool], most: int | None = None) -> list[Job]:
     columns = [jobs.c[field.name] for field in fields(Job)[1:]]
-    query = select(memories.c.source_lang, memories.c.target_lang, memories.c.name, *columns).join(jobs)
+    query = select(*NAMING, *columns).join(jobs)
     rows = connection.execute(query.where(*which).order_by(jobs.c.id.desc()).limit(most))
     return [Job(Memory(Pair(source, target), name), *rest) for source, target, name, *rest in rows]
 

@@ -7,11 +7,11 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 
 from tmx.errors import InputError, NotFound
 from tmx.store.database import Store
-from tmx.store.memories import Memory, id_for_writing, id_of, memory_of
+from tmx.store.memories import IS_NAMED, NAMING, Memory, id_for_writing, id_of, memory_of, naming
 from tmx.store.retraining.example_changes import erase_examples
 from tmx.store.retraining.jobs import stop_running_job
 from tmx.store.retraining.tables import jobs
@@ -63,10 +63,7 @@ class Learned(NamedTuple):
 
 _VERSIONS = select(*(versions.c[field.name] for field in fields(Version))).order_by(versions.c.number)
 # Built once, since every request begins with it.
-_SERVING = _VERSIONS.join(memories).where(
-    _IN_SERVICE,
-    *(memories.c[column] == bindparam(column) for column in ("source_lang", "target_lang", "name")),
-)
+_SERVING = _VERSIONS.join(memories).where(_IN_SERVICE, IS_NAMED)
 
 
 def versions_of(store: Store, memory: Memory) -> list[Version]:
@@ -81,15 +78,13 @@ def find_version(store: Store, memory: Memory, number: int) -> Version:
 
 
 def versions_in_service(store: Store, memory: Memory) -> list[Version]:
-    named = {"source_lang": memory.pair.source, "target_lang": memory.pair.target, "name": memory.name}
     with store.reading() as connection:
-        return [Version(*row) for row in connection.execute(_SERVING, named)]
+        return [Version(*row) for row in connection.execute(_SERVING, naming(memory))]
 
 
 def promotions(store: Store) -> list[Promotion]:
     """Of every memory, oldest first."""
-    named = memories.c.source_lang, memories.c.target_lang, memories.c.name
-    query = select(*named, versions.c.number, versions.c.created_at).join_from(versions, memories)
+    query = select(*NAMING, versions.c.number, versions.c.created_at).join_from(versions, memories)
     with store.reading() as connection:
         rows = connection.execute(query.order_by(versions.c.id))
         return [Promotion(memory_of(row), row.number, row.created_at) for row in rows]

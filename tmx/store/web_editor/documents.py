@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, 
 from tmx.errors import NotFound
 from tmx.exchange.languages import Languages
 from tmx.store.database import Store
-from tmx.store.memories import Memory, id_for_writing, id_of, memory_of
+from tmx.store.memories import NAMING, Memory, id_for_writing, id_of, memory_of
 from tmx.store.tables import memories
 from tmx.store.web_editor.rows import Row, State, row_columns, text_columns
 from tmx.store.web_editor.tables import EDIT_ID_PREFIX, document_files, documents
@@ -142,8 +142,7 @@ def documents_with_sources(store: Store, memory: Memory, keys: Collection[int]) 
 
 
 def documents_where(store: Store, *which: ColumnElement[bool]) -> list[StoredDocument]:
-    named = memories.c.source_lang, memories.c.target_lang, memories.c.name
-    query = select(*named, *(column.label(f"own_{column.name}") for column in documents.c))
+    query = select(*NAMING, *(column.label(f"own_{column.name}") for column in documents.c))
     with store.reading() as connection:
         found = connection.execute(
             query.join_from(documents, memories).where(*which).order_by(documents.c.id)

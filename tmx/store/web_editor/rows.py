@@ -8,8 +8,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, RowMapping, select
 
-from lang.folding import fold_case
 from tmx.documents.document import Suggestion
+from tmx.fuzzy.features import comparable
 from tmx.segment import Segment
 from tmx.store.database import Store
 from tmx.store.entry import source_key
@@ -149,17 +149,13 @@ def positions_where(store: Store, document_id: int, wanted: Filter) -> list[int]
     if wanted.confidence_below is not None:
         query = query.where(segments.c.confidence < wanted.confidence_below)
     # Neither database folds Turkish case.
-    text = _searchable(wanted.text)
+    text = comparable(wanted.text)
     with store.reading() as connection:
         return [
             position
             for position, source, target in connection.execute(query.order_by(segments.c.position))
-            if not text or text in _searchable(source) or text in _searchable(target)
+            if not text or text in comparable(source) or text in comparable(target)
         ]
-
-
-def _searchable(text: str) -> str:
-    return " ".join(fold_case(text).split())
 
 
 def _row(row: RowMapping) -> Row:
