@@ -48,7 +48,8 @@ def page(bill: dict[str, Any]) -> Iterator[str]:
     )
     for rows, kind in zip(total_rows(bill), ("band", "total", "apart"), strict=True):
         for row in rows:
-            yield f'<tr class="{kind}"><td>{as_html(row["band"])}</td>{_figures(row, TOTAL_COLUMNS[1:])}</tr>\n'
+            yield f'<tr class="{kind}"><td>{as_html(row["band"])}</td>'
+            yield f"{_figures(row, TOTAL_COLUMNS[1:])}</tr>\n"
     yield f"</table><p>{as_html(' '.join(remarks(bill)))}</p>\n"
     columns = ("number", "source", "mt", "target", "origin", "band", *_FIGURES)
     for name, segments in segment_sections(bill).items():

@@ -49,7 +49,8 @@ def page(aligned: Sequence[Aligned], languages: Languages) -> Iterator[str]:
         yield table
         for confidence, number, place in doubtful:
             document = aligned[number]
-            lead = f'<a href="#link-{number}-{place}">{confidence:.2f}</a><small>{as_html(document.name)}</small>'
+            lead = f'<a href="#link-{number}-{place}">{confidence:.2f}</a>'
+            lead += f"<small>{as_html(document.name)}</small>"
             cells = _cells(document, document.links[place], languages)
             yield f'<tr class="doubtful"><td>{lead}</td>{cells}</tr>\n'
         yield "</table>\n"

@@ -85,6 +85,7 @@ def test_an_edit_to_the_xliff_is_merged_and_learned_for_the_manuscript(tashih, t
     (tmp_path / "edited/a.xlf").write_text(edited)
     assert "'a.md' is not beside it" in tashih("merge", "edited/a.xlf", status=2).stderr
     assert "another name" in tashih("merge", "edited/a.xlf", "a.md", "-o", "a.md", status=2).stderr
+    assert "another name" in tashih("translate", "a.md", "-o", "./a.md", *EN_DE, status=2).stderr
     merged = tashih("merge", "a.md", "edited/a.xlf")
     assert merged.stdout == "Ein *roter* Fuchs.\n"
     assert merged.stderr == "1 merged (0 unconfirmed, 0 with broken tags), 0 left untranslated\n"
