@@ -15,7 +15,7 @@ from server.usecases.learning.originals import Original
 from server.usecases.learning.screening import SetAside, screened
 from server.usecases.post_edits import score_if_quick, score_pending
 from server.workspace import Workspace
-from tmx.documents.reading import BILINGUAL_ENDINGS
+from tmx.documents.reading import BILINGUAL_ENDINGS, MANUSCRIPT_ENDINGS
 from tmx.errors import InputError, StorageError
 from tmx.exchange import tables
 from tmx.exchange.languages import Languages, OtherLanguages
@@ -117,6 +117,11 @@ def _open(path: Path, languages: Languages | None, originals: Sequence[Original]
     name = path.name.lower()
     if name.endswith(_DOCUMENT_ENDINGS):
         return EditedDocument(path, languages, originals)
+    if name.endswith(MANUSCRIPT_ENDINGS):
+        raise InputError(
+            f"{path}: a manuscript has only one language; learn the XLIFF from `tashih extract`, "
+            "or pair it with its translation by `tashih corpus align`"
+        )
     if not name.endswith(ENDINGS):
         raise InputError(f"{path}: unknown format; the files that can be learned end in {', '.join(ENDINGS)}")
     if originals:

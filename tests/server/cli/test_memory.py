@@ -65,7 +65,7 @@ def test_bad_input_is_one_line_and_leaves_nothing(tashih, tmp_path):
     for name in ("a.docx", "a.tsv"):
         (tmp_path / name).write_text(table(("a", "b")))
     for arguments, cause in [
-        (("learn", "a.docx"), "a.docx: unknown format"),
+        (("learn", "a.docx"), "a.docx: a manuscript has only one language"),
         (("learn", "a.tsv"), "--pair"),
         (("memory", "export", "out.xlsx"), "out.xlsx: an export ends in"),
     ]:
