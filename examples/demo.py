@@ -33,8 +33,8 @@ def post_edit(path: Path) -> None:
     tree.write(path, encoding="utf-8", xml_declaration=True)
 
 
-def show(path: Path) -> None:
-    for target in etree.parse(path).iterfind(f".//{{{XLIFF}}}trans-unit/{{{XLIFF}}}target"):
+def show(path: Path, most: int | None = None) -> None:
+    for target in etree.parse(path).findall(f".//{{{XLIFF}}}trans-unit/{{{XLIFF}}}target")[:most]:
         print(f"  {target.get('state-qualifier', ''):14} {''.join(target.itertext())}")
 
 
@@ -54,6 +54,9 @@ def main() -> None:
 
         tashih(folder, "translate", "second-paper.xlf", "-o", "second-paper.de.xlf", "--model", MODEL)
         show(folder / "second-paper.de.xlf")
+        print("\nThe first sentence is new. This is how the model translates it without the corrections:")
+        tashih(folder, "translate", "second-paper.xlf", "-o", "plain.de.xlf", "--model", MODEL, "--plain")
+        show(folder / "plain.de.xlf", most=1)
 
 
 if __name__ == "__main__":

@@ -66,6 +66,7 @@ def test_the_installed_wheel_runs_the_loop(wheel, tmp_path):
 
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     output = run(python, "-X", "utf8", "examples/demo.py", cwd=tmp_path)
-    report, second_paper = output.split("$ tashih report")[1].split("$ tashih translate")
+    report, second_paper, plain = output.split("$ tashih report")[1].split("$ tashih translate")
     assert "TER" in report
     assert "Die Autoren erklären, dass kein Interessenkonflikt besteht." in second_paper
+    assert ("gemessen" in second_paper, "gemessen" in plain) == (True, False)
