@@ -8,14 +8,19 @@ import click
 
 
 class LazyCommands(click.Group):
-    def __init__(self, *args: Any, modules: Mapping[str, str], **kwargs: Any) -> None:
-        """`modules` names, for each subcommand, the module that has a command of that name."""
+    def __init__(self, *args: Any, package: str, summaries: Mapping[str, str], **kwargs: Any) -> None:
+        """Each subcommand is in the package's module of its name. The help shows their `summaries`."""
         super().__init__(*args, **kwargs)
-        self._modules = modules
+        self._package, self._summaries = package, summaries
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self._modules)
+        return list(self._summaries)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        module = self._modules.get(cmd_name)
-        return getattr(import_module(module), cmd_name) if module else None
+        if cmd_name not in self._summaries:
+            return None
+        return getattr(import_module(f"{self._package}.{cmd_name}"), cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(self._summaries.items()))

@@ -1,4 +1,3 @@
-import gc
 import sys
 from collections import Counter
 from contextlib import closing
@@ -88,8 +87,6 @@ def translate(
     """
     if source.suffix.lower() in MANUSCRIPT_ENDINGS:
         keep_inputs([output], [source])
-    # A large file is millions of lasting objects, which the collector would otherwise walk again and again.
-    gc.set_threshold(20_000)
     document = _read(source, languages)
     languages = languages_of(
         document, _STANDARD_INPUT if source == STANDARD_STREAM else str(source), languages
