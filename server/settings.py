@@ -33,14 +33,15 @@ class Settings:
         return {f"TASHIH_{name.upper()}": str(value or "") for name, value in asdict(self).items()}
 
     @classmethod
-    def from_environment(cls) -> Self:
+    def from_environment(cls, model: str | None = None) -> Self:
+        """`model` goes before the environment's."""
         folders = platformdirs.PlatformDirs("tashih", appauthor=False)
         shared = os.environ.get("TASHIH_TUNED_FOLDER")
         return cls(
             home=Path(os.environ.get("TASHIH_HOME") or folders.user_data_dir).expanduser(),
             cache=Path(os.environ.get("TASHIH_CACHE") or folders.user_cache_dir).expanduser(),
             database_url=os.environ.get("TASHIH_DATABASE_URL") or None,
-            model=os.environ.get("TASHIH_MODEL") or None,
+            model=model or os.environ.get("TASHIH_MODEL") or None,
             device=os.environ.get("TASHIH_DEVICE", "").lower() or "auto",
             tuned_mb=_megabytes("TASHIH_TUNED_MB") or cls.tuned_mb,
             tuned_folder=Path(shared).expanduser() if shared else None,

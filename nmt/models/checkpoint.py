@@ -91,8 +91,8 @@ class Checkpoint:
         except Exception as error:
             cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
             raise ModelError(
-                f"cannot fetch the model {self.name} ({cause}): check the name and the connection to "
-                f"huggingface.co, or copy the model into a folder and pass {self.option} FOLDER"
+                f"cannot fetch the model {self.name}: check the connection to huggingface.co and the name, "
+                f"or copy the model into a folder and pass {self.option} FOLDER ({cause})"
             ) from error
         return folder
 

@@ -85,7 +85,7 @@ def serve(
     start_logging()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
-    settings, preparation = Settings.from_environment(), Preparation()
+    settings, preparation = Settings.from_environment(model), Preparation()
     first_pair = Pair.parse(pair) if pair else None
 
     def progress(stage: str, done: int, total: int) -> None:
@@ -112,7 +112,7 @@ def serve(
         extras.enter_context(filling(workspace, models, preparation))
         extras.enter_context(unloading(workspace, models))
         if not no_worker:
-            extras.enter_context(working(workspace, model))
+            extras.enter_context(working(workspace))
         if is_attached:
             extras.enter_context(attached(started_by, workspace.store, retrains=not no_worker))
         extras.enter_context(announced(settings.home, address))

@@ -17,8 +17,8 @@ def worker(model: str | None) -> None:
     """Run queued and scheduled retrainings until Ctrl+C or SIGTERM. `serve` has a worker of its own."""
     start_logging()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), closing(Workspace(Settings.from_environment())) as workspace:
+    with suppress(KeyboardInterrupt), closing(Workspace(Settings.from_environment(model))) as workspace:
         click.echo(f"Waiting for jobs in {workspace.store.name}")
-        with working(workspace, model):
+        with working(workspace):
             while True:
                 time.sleep(60)

@@ -59,6 +59,8 @@ def check_plugin(config: Path, settings: Settings) -> Iterator[Finding]:
         yield Finding(f"it keeps its memories in {home}, and this command in {settings.home}", _INSTALL)
     else:
         yield Finding(f"{jar} is up to date")
+        if (model := launch.environment.get("TASHIH_MODEL")) and not settings.model:
+            yield Finding(f"it uses the model {model}; commands do only with --model or TASHIH_MODEL")
     if waiting := len(list(outbox.glob("*.json"))):
         yield Finding(f"post-edits in its outbox: {waiting}; they are sent while OmegaT is open")
     if refused := len(list(outbox.glob("refused/*.json"))):

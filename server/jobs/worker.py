@@ -29,8 +29,8 @@ _QUICKLY_COUNTED = 100_000
 class Worker:
     """Runs one job at a time. Any number of workers can share a database."""
 
-    def __init__(self, workspace: Workspace, model: str | None) -> None:
-        self._workspace, self._options = workspace, RetrainOptions(model=model)
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._options = workspace, RetrainOptions(model=workspace.settings.model)
         self._next_look = 0.0
 
     def step(self, stop: threading.Event) -> None:
@@ -53,8 +53,8 @@ class Worker:
                     enqueue(store, memory, cause, asdict(self._options))
 
 
-def working(workspace: Workspace, model: str | None) -> AbstractContextManager[None]:
-    return repeating("worker", Worker(workspace, model).step, _POLL_SECONDS)
+def working(workspace: Workspace) -> AbstractContextManager[None]:
+    return repeating("worker", Worker(workspace).step, _POLL_SECONDS)
 
 
 def unloading(workspace: Workspace, models: Models) -> AbstractContextManager[None]:
