@@ -27,6 +27,7 @@ from tmx.store.database import Store
 from tmx.store.memories import create_memory, stored_memories
 
 MEMORIES, TRANSLATORS, FILE_SEGMENTS, DAYS = 10, 50, 200, 1000
+_BETWEEN_OPENINGS = 5
 PAIR = Pair("tr", "en")
 
 
@@ -98,12 +99,13 @@ def measure(settings: Settings, post_edits: int) -> None:
         with urllib.request.urlopen(urllib.request.Request(address + path, headers=headers)) as response:
             page = response.read().decode()
         _print(name, time.perf_counter() - start, _cpu_seconds(server) - spent)
-        assert "still being counted" not in page
         return page
 
     today = datetime.now(UTC).date()
     with serving(settings) as (address, server):
-        get("First opening after an upgrade", "/dashboard")
+        while "still being counted" in get("An opening after an upgrade", "/dashboard"):
+            time.sleep(_BETWEEN_OPENINGS)
+        _print("Until all is counted", time.time() - server.create_time(), _cpu_seconds(server))
         get("The last 30 days", f"/dashboard?from={today - timedelta(29)}")
         get("Two years", f"/dashboard?from={today - timedelta(830)}&to={today - timedelta(100)}")
         get("One memory", f"/dashboard?pair={PAIR}&memory=client-1")

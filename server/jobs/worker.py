@@ -15,7 +15,7 @@ from server.models import Models
 from server.retraining.options import RetrainOptions
 from server.usecases.versions import sweep_models
 from server.workspace import Workspace
-from tmx.errors import Conflict, NotFound, StorageError
+from tmx.errors import Conflict, NotFound
 from tmx.store.dashboard.tally import catch_up
 from tmx.store.memories import stored_memories
 from tmx.store.retraining.jobs import claim_next, enqueue, find_job
@@ -23,7 +23,6 @@ from tmx.store.retraining.versions import folders_in_service
 
 _log = logging.getLogger(__name__)
 _POLL_SECONDS, _SCHEDULE_SECONDS, _UNLOAD_SECONDS, _TALLY_SECONDS = 1, 30, 10, 3
-_QUICKLY_COUNTED = 100_000
 
 
 class Worker:
@@ -67,18 +66,12 @@ def unloading(workspace: Workspace, models: Models) -> AbstractContextManager[No
 
 
 def tallying(workspace: Workspace, models: Models) -> AbstractContextManager[None]:
-    """What an upgrade or a large import has left is counted first, so that the dashboard opens whole."""
     store, measurer = workspace.store, Measurer(workspace.store, models)
 
     def tally(stop: threading.Event) -> None:
         catch_up(store, stop.is_set)
         measurer.step(stop)
 
-    # A server that cannot write yet can still translate.
-    with suppress(StorageError):
-        if not catch_up(store, most_new=_QUICKLY_COUNTED):
-            _log.warning("Counting the new entries for the dashboard; a million may take a minute")
-            catch_up(store)
     return repeating("tally", tally, _TALLY_SECONDS)
 
 
