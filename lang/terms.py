@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -64,8 +64,18 @@ class TermFinder:
         self._terms: dict[str, list[Term]] = {}
         self._beginnings: set[str] = set()
         for term in terms:
-            key = term_key(term.source, pair.source)
-            self._terms.setdefault(key, []).append(term)
+            self._terms.setdefault(term_key(term.source, pair.source), []).append(term)
+        self._add_beginnings(self._terms)
+
+    def changed(self, by_key: Mapping[str, list[Term]]) -> "TermFinder":
+        """A copy in which each of these `term_key`s has the terms given, which may be none."""
+        other = TermFinder((), self._pair, self.expected)
+        other._terms, other._beginnings = {**self._terms, **by_key}, set(self._beginnings)
+        other._add_beginnings(by_key)
+        return other
+
+    def _add_beginnings(self, keys: Iterable[str]) -> None:
+        for key in keys:
             while (key := key.rpartition(" ")[0]) and key not in self._beginnings:
                 self._beginnings.add(key)
 

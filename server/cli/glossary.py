@@ -21,13 +21,13 @@ from server.printing import counted, one_line, print_csv
 from server.settings import Settings
 from server.usecases.glossary import (
     Added,
-    Shown,
     add_glossaries,
     export_glossary,
     list_glossary,
     remove_from_glossary,
     suggest_terms,
 )
+from server.usecases.loaded_glossary import Shown
 from server.usecases.memories import choose_memories, choose_memory
 from server.workspace import Workspace
 from tmx.exchange.languages import Languages

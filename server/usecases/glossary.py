@@ -1,14 +1,14 @@
 """Adding to a memory's glossary, listing it, removing from it, and suggesting terms for it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from lang.codes import Pair
 from lang.folding import fold_case
 from lang.terms import Term, first_of_each, term_key
+from server.usecases.loaded_glossary import LoadedGlossary, Shown, glossaries_read_by, own_glossary
 from server.workspace import Workspace
 from tmx.atomic import replacing
 from tmx.errors import InputError, NotFound
@@ -18,8 +18,8 @@ from tmx.glossary.concepts import Status, clean
 from tmx.glossary.corrections import Correction, Edit, recurring_corrections
 from tmx.glossary.reading import Listed, Skipped, languages_in, read_glossary
 from tmx.store.glossaries.post_edits import latest_edits_of_mt
-from tmx.store.glossaries.terms import StoredTerm, add_terms, changing_glossary, replace_terms, stored_terms
-from tmx.store.memories import Memory, readable_from, resolve_memory, stored_memories
+from tmx.store.glossaries.terms import StoredTerm, add_terms, changing_glossary, replace_terms
+from tmx.store.memories import Memory, resolve_memory, stored_memories
 
 MOST_EDITS = 20_000
 
@@ -40,13 +40,6 @@ class Added:
     still_deprecated: list[Listed] = field(default_factory=list)
 
 
-class Shown(NamedTuple):
-    source: str
-    target: str
-    status: str
-    file: str
-
-
 def add_glossaries(
     workspace: Workspace, paths: Sequence[Path], languages: Languages | None, name: str | None
 ) -> list[Added]:
@@ -57,7 +50,8 @@ def add_glossaries(
     memory = resolve_memory(store, languages.pair, name)
     results = [Added(path, memory, skipped) for path, (_, skipped) in zip(paths, files, strict=True)]
     with changing_glossary(store):
-        glossary = glossary_of(workspace, memory)
+        sources = (one.source for listed, _ in files for one in listed)
+        glossary = glossary_of(own_glossary(store, memory), sources)
         rows: list[tuple[Term, str]] = []
         for result, (listed, _) in zip(results, files, strict=True):
             rows[:0] = [(term, result.path.name) for term in merge(glossary, listed, result)]
@@ -65,31 +59,20 @@ def add_glossaries(
     return results
 
 
-def glossary_of(workspace: Workspace, memory: Memory) -> Glossary:
-    """Without its references'."""
-    return glossary_from(stored_terms(workspace.store, memory), memory)
+def glossary_of(
+    loaded: LoadedGlossary, sources: Iterable[str], without: Container[StoredTerm] = ()
+) -> Glossary:
+    """What it says of these sources."""
+    keys = (term_key(source, loaded.memory.pair.source) for source in sources)
+    return {
+        key: first_of_each(row.term for row in loaded.by_source[key] if row not in without)
+        for key in keys
+        if key in loaded.by_source
+    }
 
 
-def glossary_from(rows: Iterable[StoredTerm], memory: Memory) -> Glossary:
-    by_source: dict[str, list[Term]] = {}
-    for row in rows:
-        by_source.setdefault(term_key(row.term.source, memory.pair.source), []).append(row.term)
-    return {key: first_of_each(terms) for key, terms in by_source.items()}
-
-
-def list_glossary(workspace: Workspace, memory: Memory) -> list[Shown]:
-    """By source, with the preferred target first and the deprecated ones last."""
-    shown: dict[str, dict[str, Shown]] = {}
-    for _, term, file in stored_terms(workspace.store, memory):
-        own = shown.setdefault(term_key(term.source, memory.pair.source), {})
-        is_first = all(other.status == "deprecated" for other in own.values())
-        status = "deprecated" if term.deprecated else "preferred" if is_first else "admitted"
-        own.setdefault(term.target.casefold(), Shown(term.source, term.target, status, file))
-    return [
-        one
-        for key in sorted(shown)
-        for one in sorted(shown[key].values(), key=lambda one: one.status == "deprecated")
-    ]
+def list_glossary(workspace: Workspace, memory: Memory) -> Sequence[Shown]:
+    return own_glossary(workspace.store, memory).listed
 
 
 def export_glossary(workspace: Workspace, memory: Memory, path: Path) -> int:
@@ -119,11 +102,12 @@ def remove_from_glossary(
     store, language = workspace.store, memory.pair.source
     wanted = {term_key(source, language): source for source in sources}
     with changing_glossary(store):
+        by_source = own_glossary(store, memory).by_source
         doomed = [
             (key, row)
-            for row in stored_terms(store, memory)
-            if ((key := term_key(row.term.source, language)) in wanted or not wanted)
-            and (target is None or row.term.target.casefold() == clean(target).casefold())
+            for key in wanted or by_source
+            for row in by_source.get(key, ())
+            if (target is None or row.term.target.casefold() == clean(target).casefold())
             and (file is None or row.file_name == Path(file).name)
         ]
         found = {key for key, _ in doomed}
@@ -139,10 +123,12 @@ def suggest_terms(workspace: Workspace, memory: Memory, least: int) -> list[Corr
     """Recurring corrections on which neither the memory's glossary nor a reference's has had its say."""
     store, language = workspace.store, memory.pair.source
     edits = [Edit(*edit) for edit in latest_edits_of_mt(store, memory, MOST_EDITS)]
-    glossaries = [glossary_of(workspace, readable.memory) for readable in readable_from(store, memory)]
+    found = recurring_corrections(edits, memory.pair, least)
+    sources = [one.source for one in found]
+    glossaries = [glossary_of(loaded, sources) for loaded in glossaries_read_by(store, memory)]
     return [
         one
-        for one in recurring_corrections(edits, memory.pair, least)
+        for one in found
         if not any(
             one.target.casefold() in known.get(term_key(one.source, language), ()) for known in glossaries
         )

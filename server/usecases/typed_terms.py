@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lang.terms import Term, term_key
-from server.usecases.glossary import Added, glossary_from, merge
+from server.usecases.glossary import Added, glossary_of, merge
+from server.usecases.loaded_glossary import own_glossary
 from server.workspace import Workspace
 from tmx.errors import Conflict, NotFound
 from tmx.glossary.concepts import Status
 from tmx.glossary.reading import Listed, checked_term
 from tmx.store.accounts.rights import Right
-from tmx.store.glossaries.terms import changing_glossary, replace_terms, stored_terms
+from tmx.store.glossaries.terms import changing_glossary, replace_terms
 from tmx.store.memories import Memory
 
 
@@ -32,12 +33,17 @@ def add_typed_terms(
     admitted = {pair_of(one): Term(one.source, one.target) for one in listed if one.status is Status.ADMITTED}
     result = Added(Path(), memory, Counter())
     with changing_glossary(workspace.store):
-        rows = {row: pair_of(row.term) for row in stored_terms(workspace.store, memory)}
+        loaded = own_glossary(workspace.store, memory)
         replaced = {pair_of(instead_of)} if instead_of else set()
+        rows = {
+            row: pair_of(row.term)
+            for key, _ in (*replaced, *admitted)
+            for row in loaded.by_source.get(key, ())
+        }
         if not replaced.issubset(rows.values()):
             raise NotFound("that term has been changed or removed meanwhile")
         doomed = {row for row, pair in rows.items() if pair in replaced or pair in admitted}
-        glossary = glossary_from((row for row in rows if row not in doomed), memory)
+        glossary = glossary_of(loaded, (one.source for one in listed), without=doomed)
         first = merge(glossary, [one for one in listed if pair_of(one) not in admitted], result)
         if result.still_deprecated:
             source, target, _ = result.still_deprecated[0]

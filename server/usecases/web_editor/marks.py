@@ -4,25 +4,28 @@ Spans count in cells, each of which is one character or one tag.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 from lang.rewriting import Span
 from lang.terms import TermHit
 from lang.verbatim import without_verbatim
+from server.usecases.loaded_glossary import glossaries_read_by
 from server.usecases.translation.checks import warnings_about
 from server.usecases.translation.confidence import Word
 from server.usecases.translation.terms import term_hits
 from server.workspace import Workspace
 from tmx.placement import model_text
 from tmx.segment import Segment, Tag
-from tmx.store.database import chunks
+from tmx.store.database import Store, chunks
 from tmx.store.web_editor.documents import StoredDocument, Upload
-from tmx.store.web_editor.rows import FOLLOWS_THE_MODEL, Row, State, rows_at
+from tmx.store.web_editor.rows import FOLLOWS_THE_MODEL, Row, State, rows_at, translated_rows
 from tmx.tag_marks import OBJECT, read_marks
 
 UNCERTAIN_BELOW = 0.35
+_AS_STORED = (*FOLLOWS_THE_MODEL, State.LOCKED)
 
 
 class MarkedTerm(NamedTuple):
@@ -69,18 +72,39 @@ def warnings_for(document: Upload, source: Segment, target: Segment, hits: Seque
 
 def current_warnings(document: Upload, row: Row, hits: Sequence[TermHit]) -> Sequence[str]:
     """The glossary may have changed since they were stored. A suggestion is then made anew, with its own."""
-    if row.state in (*FOLLOWS_THE_MODEL, State.LOCKED) or not (hits or row.warnings):
+    if row.state in _AS_STORED or not (hits or row.warnings):
         return row.warnings
     return warnings_for(document, row.source, row.target, hits)
 
 
 def with_warnings(workspace: Workspace, document: StoredDocument, positions: Sequence[int]) -> list[int]:
-    found = []
-    for some in chunks(positions):
-        rows = [row for row in rows_at(workspace.store, document.id, some) if row.target.parts]
-        terms = zip(rows, terms_in(workspace, document, [row.source for row in rows]), strict=True)
-        found += [row.position for row, hits in terms if current_warnings(document, row, hits)]
-    return found
+    """Those that have `current_warnings`. A row is checked again only once it or a glossary has changed."""
+    store, wanted = workspace.store, set(positions)
+    glossaries = tuple((one.memory, one.revision) for one in glossaries_read_by(store, document.memory))
+    checked = _checked(store, document.id, glossaries)
+    rows = [row for row in translated_rows(store, document.id) if row[0] in wanted]
+    unchecked = [
+        position
+        for position, state, revision, was_warned in rows
+        if state not in _AS_STORED and (glossaries or was_warned) and (position, revision) not in checked
+    ]
+    for some in chunks(unchecked):
+        whole = rows_at(store, document.id, some)
+        for row, hits in zip(
+            whole, terms_in(workspace, document, [row.source for row in whole]), strict=True
+        ):
+            checked[row.position, row.revision] = bool(current_warnings(document, row, hits))
+    return sorted(
+        position
+        for position, _, revision, was_warned in rows
+        if checked.get((position, revision), was_warned)
+    )
+
+
+@lru_cache(maxsize=8)
+def _checked(_store: Store, _document_id: int, _glossaries: Hashable) -> dict[tuple[int, int], bool]:
+    """Whether a row has warnings, by its position and revision."""
+    return {}
 
 
 def tag_fault(source: Segment, target: Segment) -> str | None:

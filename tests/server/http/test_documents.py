@@ -162,12 +162,15 @@ def test_filters_terms_and_the_live_check(each_office):
     document.client.post("/api/v1/terms", json={"source_lang": "tr", "target_lang": "en", "terms": terms})
     assert [term["span"] for term in document.rows(1)[0]["terms"]] == [[7, 13]]
     assert document.ask("search", warnings=True)["positions"] == [1, 2]
+    assert document.ask("search", warnings=True, text="bulgu")["positions"] == [2]
     checked = document.ask("segments/2/check", target=["The initial finding."], start=["The first finding."])
     assert checked == {"ter": 25, "warnings": []}
     assert (
         "The term 'inventory' is missing."
         in document.ask("segments/1/check", target=["12 items."])["warnings"]
     )
+    document.put(2, "The initial finding.")
+    assert document.ask("search", warnings=True)["positions"] == [1]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Each memory's glossary: a log of what its files have said, in which the latest file comes first."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ class StoredTerm(NamedTuple):
     id: int
     term: Term
     file_name: str
+    revision: int
 
 
 def glossary_revision(store: Store, memory_id: int) -> int:
@@ -44,12 +45,24 @@ def count_terms(store: Store, memory: Memory) -> int:
         return connection.execute(select(func.count()).select_from(pairs.subquery())).scalar_one()
 
 
-def stored_terms(store: Store, memory: Memory) -> list[StoredTerm]:
-    """The latest addition first, and each in its own order. Of two rows for one pair, the first holds."""
-    query = _visible(memory).order_by(terms.c.revision.desc(), terms.c.id)
+def term_changes(
+    store: Store, memory: Memory, known: Collection[int] = ()
+) -> tuple[set[int], list[StoredTerm]]:
+    """Which of the rows that were once all there are have gone since, and the new ones.
+
+    The latest addition comes first, and each in its own order. Of two rows for one pair, the first holds.
+    """
+    # Rows never change, and those that appear later have higher ids.
+    last = max(known, default=0)
+    kept = select(terms.c.id).where(terms.c.memory_id == id_of(memory), terms.c.id <= last)
+    added = _visible(memory).where(terms.c.id > last).order_by(terms.c.revision.desc(), terms.c.id)
     with store.reading() as connection:
-        rows = connection.execute(query).all()
-    return [StoredTerm(row_id, Term(source, target, bad), name) for row_id, source, target, bad, name in rows]
+        removed = set(known).difference(connection.scalars(kept).all())
+        rows = connection.execute(added).all()
+    return removed, [
+        StoredTerm(row_id, Term(source, target, deprecated), name, revision)
+        for row_id, source, target, deprecated, name, revision in rows
+    ]
 
 
 @contextmanager
@@ -94,9 +107,9 @@ def replace_terms(
                 connection.execute(added, [term._asdict() for term in typed])
 
 
-def _visible(memory: Memory) -> Select[Any, Any, Any, Any, Any]:
+def _visible(memory: Memory) -> Select[*tuple[Any, ...]]:
     return (
-        select(terms.c.id, terms.c.source, terms.c.target, terms.c.deprecated, terms.c.file_name)
+        select(*terms.c["id", "source", "target", "deprecated", "file_name", "revision"])
         .join(glossaries, glossaries.c.memory_id == terms.c.memory_id)
         .where(terms.c.memory_id == id_of(memory), terms.c.revision <= glossaries.c.revision)
     )

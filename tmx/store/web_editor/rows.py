@@ -158,6 +158,16 @@ def positions_where(store: Store, document_id: int, wanted: Filter) -> list[int]
         ]
 
 
+def translated_rows(store: Store, document_id: int) -> Sequence[tuple[int, str, int, bool]]:
+    """Of each with a target: its position, state and revision, and whether it was stored with warnings."""
+    query = select(*segments.c["position", "state", "revision"], segments.c.warnings.is_not(None)).where(
+        segments.c.document_id == document_id,
+        (segments.c.target != "") | segments.c.target_codes.is_not(None),
+    )
+    with store.reading() as connection:
+        return connection.execute(query).all()
+
+
 def _row(row: RowMapping) -> Row:
     return Row(
         row["position"],

@@ -14,7 +14,7 @@ from tmx.store.glossaries.terms import (
     changing_glossary,
     glossary_changed_since,
     replace_terms,
-    stored_terms,
+    term_changes,
 )
 from tmx.store.memories import create_memory, readable_from
 
@@ -54,7 +54,7 @@ def test_a_change_made_elsewhere_is_seen_at_once(each_database):
         add(other, DEFAULT, ("ağ", "network"))
         assert glossary_changed_since(other.store, DEFAULT, before.revision)
         assert targets(each_database, DEFAULT, "ağlar") == [("network", "net")]
-        replace_terms(other.store, DEFAULT, [stored_terms(other.store, DEFAULT)[0].id])
+        replace_terms(other.store, DEFAULT, [term_changes(other.store, DEFAULT)[1][0].id])
         assert targets(each_database, DEFAULT, "ağlar") == [("net",)]
         forget_memory(other.store, DEFAULT)
         with other.store.reading() as connection:
@@ -68,6 +68,6 @@ def test_an_interrupted_addition_never_shows(sqlite, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(sqlite.store, "give_way", lambda: 1 / 0)
         add(sqlite, DEFAULT, ("ağ", "net"), ("veri", "datum"))
-    assert stored_terms(sqlite.store, DEFAULT) == []
+    assert term_changes(sqlite.store, DEFAULT) == (set(), [])
     add(sqlite, DEFAULT, ("ölçek", "scale"), ("veri", "data"))
     assert targets(sqlite, DEFAULT, "ağ, ölçek, veri") == [("scale",), ("data",)]
