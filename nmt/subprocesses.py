@@ -17,7 +17,7 @@ class ChildFailed(Exception):
 
 
 class Child:
-    """`python -m MODULE ARGUMENT...`. It must read all that it is `given` first, and its lines must be read."""
+    """`python -m MODULE ARGUMENT...`, which first reads all that it is `given`. Its lines must be read."""
 
     def __init__(
         self,

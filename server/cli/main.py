@@ -57,7 +57,7 @@ def main() -> None:
     gc.set_threshold(_RARE_THRESHOLD)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         sys.exit(tashih.main(prog_name="tashih", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

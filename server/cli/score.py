@@ -7,7 +7,7 @@ from nmt.metrics.corpus import score_corpus
 from nmt.metrics.meteor import Meteor
 from nmt.metrics.wordnet import WordNet
 from server.cli.options import INPUT_FILE, echo_json, json_option, pair_option
-from tmx.documents.text import decode_text, split_lines
+from tmx.documents.text import text_lines
 from tmx.errors import InputError
 from tmx.segment import Segment
 
@@ -69,7 +69,7 @@ def score(
 
 
 def _read_lines(path: Path) -> list[str]:
-    _, lines = split_lines(decode_text(path.read_bytes(), str(path)))
+    lines = text_lines(path)
     if not lines:
         raise InputError(f"{path}: the file is empty")
     lines = [line.rstrip("\r\n") for line in lines]

@@ -27,9 +27,10 @@ from server.usecases.starting_texts import Replace
 from server.usecases.translation.document import FileJob, FilledFile, translate_document
 from server.workspace import Workspace
 from tmx.documents.document import Document, Status
+from tmx.documents.in_memory import as_path
 from tmx.documents.reading import MANUSCRIPT_ENDINGS, open_document
-from tmx.documents.text import TextDocument, decode_text
 from tmx.exchange.languages import Languages, languages_of
+from tmx.limits import MAX_BYTES
 
 _STANDARD_INPUT = "standard input"
 _LEFT = {
@@ -114,7 +115,7 @@ def translate(
 def _read(source: Path, languages: Languages | None) -> Document:
     if source != STANDARD_STREAM:
         return open_document(source, languages)
-    return TextDocument(decode_text(sys.stdin.buffer.read(), _STANDARD_INPUT))
+    return open_document(as_path(_STANDARD_INPUT, sys.stdin.buffer.read(MAX_BYTES + 1)))
 
 
 def _report(translated: FilledFile, as_json: bool) -> None:

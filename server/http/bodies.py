@@ -13,6 +13,8 @@ from server.http.access import memory_for, permit_plain
 from server.http.limits import MAX_LABEL_CHARACTERS, MAX_SEGMENT_CHARACTERS, MAX_TERMS
 from server.http.services import services
 from server.usecases.translation.request import Desk
+from tmx.limits import MAX_TAGS, has_too_many_tags
+from tmx.segment import Segment
 from tmx.store.accounts.rights import Right
 from tmx.store.memories import Memory
 
@@ -37,7 +39,18 @@ def _refuse_nul(text: str) -> str:
     return text
 
 
-Text = Annotated[str, Field(max_length=MAX_SEGMENT_CHARACTERS), AfterValidator(_refuse_nul)]
+def _refuse_many_tags(text: str) -> str:
+    if text.count("<") > MAX_TAGS and has_too_many_tags(Segment.parse(text)):
+        raise pydantic_core.PydanticCustomError("tags", f"Text should have at most {MAX_TAGS} tags")
+    return text
+
+
+Text = Annotated[
+    str,
+    Field(max_length=MAX_SEGMENT_CHARACTERS),
+    AfterValidator(_refuse_nul),
+    AfterValidator(_refuse_many_tags),
+]
 Label = Annotated[str, Field(max_length=MAX_LABEL_CHARACTERS), AfterValidator(_refuse_nul)]
 Document = Annotated[Label, Field(description="The name of the document that the segment stands in.")]
 Place = Annotated[

@@ -15,6 +15,7 @@ from server.http.services import services
 from server.usecases.web_editor.edits import measured_from
 from server.usecases.web_editor.marks import current_warnings, marked_terms, terms_in
 from tmx.documents.document import Suggestion
+from tmx.limits import check_segments
 from tmx.segment import Segment
 from tmx.store.web_editor.documents import StoredDocument
 from tmx.store.web_editor.rows import Row, State
@@ -89,7 +90,11 @@ class DocumentState(BaseModel):
 
 
 def segment_from(parts: Sequence[str | TagPart]) -> Segment:
-    return Segment.of(part if isinstance(part, str) else Segment.parse(part.tag).parts[0] for part in parts)
+    segment = Segment.of(
+        part if isinstance(part, str) else Segment.parse(part.tag).parts[0] for part in parts
+    )
+    check_segments("the request", "target", segment)
+    return segment
 
 
 def parts_of(segment: Segment) -> list[str | TagPart]:

@@ -15,6 +15,7 @@ from server.http.limits import MAX_SEGMENTS
 from server.http.services import services
 from server.usecases.translation.connectors import store_suggested, translate_html, translate_texts
 from tmx.html_text import HtmlText
+from tmx.limits import MAX_TAGS, has_too_many_tags
 from tmx.store.accounts.rights import Right
 
 blueprint = APIBlueprint("libretranslate", __name__, enable_openapi=False)
@@ -95,6 +96,8 @@ def translate() -> dict[str, object]:
     words = [segment.text for page in pages for segment in page.segments] if pages else asked.q
     if len(words) > MAX_SEGMENTS:
         raise HTTPError(400, f"q: the HTML has over {MAX_SEGMENTS} blocks of text")
+    if pages and any(has_too_many_tags(segment) for page in pages for segment in page.segments):
+        raise HTTPError(400, f"q: a block of the HTML has over {MAX_TAGS} tags")
     detected = _detected(" ".join(words), asked.source)
     if detected and detected.language == language_key(asked.target):
         texts = asked.q

@@ -1,7 +1,6 @@
 """Running the app on waitress."""
 
 import json
-import os
 import socket
 from collections.abc import Mapping
 
@@ -29,8 +28,8 @@ def listen(host: str, port: int, options: str = "--port or --host") -> socket.so
         address = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)[0][4]
         return socket.create_server(address, family=family)
     except (OSError, UnicodeError) as error:
-        number = getattr(error, "errno", 0)
-        cause = os.strerror(number) if number > 0 else "no such host"
+        unknown = isinstance(error, socket.gaierror | UnicodeError)
+        cause = "no such host" if unknown else str(error.args[-1]).partition(" (while")[0]
         raise OSError(f"cannot listen on {host} port {port}: {cause}; choose another {options}") from error
 
 

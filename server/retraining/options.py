@@ -8,7 +8,7 @@ from lang.codes import Pair
 from nmt.corpus.synthetic import Synthetic
 from nmt.training.general_text import FEWEST_SENTENCES, GeneralText, Sentence
 from server.usecases.corpus.files import best_synthetic
-from tmx.documents.text import decode_text, split_lines
+from tmx.documents.text import text_lines
 from tmx.errors import InputError
 from tmx.exchange import tables
 from tmx.exchange.languages import Languages
@@ -42,8 +42,7 @@ class RetrainOptions:
             rows = (row for row in tables.TableFile(path, Languages(*pair)) if isinstance(row, Entry))
             sentences = [Sentence(model_text(row.source), model_text(row.target)) for row in rows]
         else:
-            _, lines = split_lines(decode_text(path.read_bytes(), str(path)))
-            sentences = [Sentence(line.strip()) for line in lines if line.strip()]
+            sentences = [Sentence(line.strip()) for line in text_lines(path) if line.strip()]
         if len(sentences) < FEWEST_SENTENCES:
             raise InputError(
                 f"{path}: general text needs {FEWEST_SENTENCES} sentences, and this has {len(sentences)}"

@@ -1,20 +1,24 @@
 """A backup: a ZIP archive of the database as an SQLite file, the tuned models, and the owner's token."""
 
+import errno
 import shutil
 import tempfile
 import zipfile
-import zlib
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+from sqlalchemy.exc import StatementError
 
 from nmt.models.tuned import ADAPTER_FILE, KEPT_FILES
 from nmt.progress import Progress
 from server.tokens import TOKEN_FILE
 from server.workspace import DATABASE_FILE, Workspace
 from tmx.atomic import replacing
+from tmx.documents.archive import ZIP_DAMAGE
 from tmx.errors import InputError, StorageError
-from tmx.store.copying import copy_rows, entry_count, holds_work, refuse_if_in_use, snapshot
+from tmx.store.copying import check_columns, copy_rows, entry_count, holds_work, refuse_if_in_use, snapshot
 from tmx.store.database import SqliteStore, Store
 from tmx.store.memories import stored_memories
 from tmx.store.retraining.versions import folders_in_use
@@ -72,11 +76,7 @@ def restore(workspace: Workspace, backup: Path, progress: Progress) -> Contents:
         unpacked = Path(scratch)
         progress("Unpacking", 0, 1)
         _unpack(backup, unpacked)
-        with closing(SqliteStore(unpacked / DATABASE_FILE)) as saved:
-            try:
-                upgrade(saved)
-            except StorageError as error:
-                raise InputError(str(error).replace(saved.name, str(backup))) from None
+        with _opened(unpacked / DATABASE_FILE, backup) as saved:
             contents, folders = _contents(saved, unpacked / _MODELS)
             # The weights first, so that no version is in service without them.
             for folder in folders:
@@ -89,8 +89,30 @@ def restore(workspace: Workspace, backup: Path, progress: Progress) -> Contents:
     return contents
 
 
+@contextmanager
+def _opened(database: Path, backup: Path) -> Iterator[Store]:
+    """Checked and upgraded. Its faults are told as the backup's."""
+    with closing(SqliteStore(database)) as saved:
+        try:
+            if fault := saved.fault():
+                raise InputError(f"{backup}: {fault.what}")
+            upgrade(saved)
+            check_columns(saved)
+            yield saved
+        except StorageError as error:
+            if saved.name not in str(error):
+                raise
+            raise InputError(str(error).replace(saved.name, str(backup))) from None
+        except (ValueError, StatementError) as error:
+            raise InputError(
+                f"{backup} is damaged: its database holds a value that cannot be read"
+            ) from error
+
+
 def _is_backup(path: Path) -> bool:
-    return zipfile.is_zipfile(path) and zipfile.Path(path, DATABASE_FILE).exists()
+    with suppress(*ZIP_DAMAGE), zipfile.ZipFile(path) as archive:
+        return DATABASE_FILE in archive.namelist()
+    return False
 
 
 def _unpack(backup: Path, folder: Path) -> None:
@@ -100,7 +122,10 @@ def _unpack(backup: Path, folder: Path) -> None:
             if size > shutil.disk_usage(folder).free:
                 raise InputError(f"{backup} unpacks to {size >> 20:,} MB, more than {folder.parent} has free")
             archive.extractall(folder)
-    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+    except (*ZIP_DAMAGE, RuntimeError, OSError) as error:
+        # A wrong offset in the archive is an invalid seek. Any other such error is the disk's.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
         raise InputError(f"{backup} is damaged: {error}") from None
 
 

@@ -1,12 +1,11 @@
 """Files that a client sends, kept on disk for as long as the commands' readers need them."""
 
-import gzip
 import re
 import shutil
-import zlib
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import IO, NamedTuple
 
 from filelock import FileLock, Timeout
@@ -15,11 +14,14 @@ from server.usecases.learning.learn import Learned, learn_files
 from server.workspace import Workspace
 from tmx.errors import InputError
 from tmx.exchange.languages import Languages
+from tmx.gzipped import unpacked
 
 _FOLDER, _LOCK = "importing", "importing.lock"
 _CHUNK_BYTES = 1 << 20
-_NAME_BYTES = 200
+_NAME_BYTES = 150
+"""Windows allows a whole path 260 characters."""
 _UNSAFE = re.compile(r'[<>:"/\\|?*]')
+_DEVICE_ON_WINDOWS = re.compile(r"(?i)(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³]) *(?:\.|$)")
 
 
 class Upload(NamedTuple):
@@ -54,7 +56,11 @@ def on_disk(workspace: Workspace, uploads: Sequence[Upload], most_bytes: int) ->
                 if room < 0:
                     raise InputError(f"{path}: over {most_bytes >> 20} MiB; use the command line")
             yield paths
-        except InputError as error:
+        except Exception as error:
+            # A reader that stopped halfway holds its file open, and Windows deletes no open file.
+            traceback.clear_frames(error.__traceback__)
+            if not isinstance(error, InputError):
+                raise
             message = str(error)
             for upload, path in zip(uploads, paths, strict=True):
                 message = message.replace(str(path), upload.shown_name)
@@ -94,17 +100,18 @@ def _file_name(upload: Upload) -> str:
     """Without folders, and harmless on any system."""
     name = upload.shown_name
     safe = _UNSAFE.sub("_", name[:-3] if name.lower().endswith(".gz") else name).rstrip(". ")
-    return f"_{safe}" if not safe or PureWindowsPath(safe).is_reserved() else safe
+    return f"_{safe}" if not safe or _DEVICE_ON_WINDOWS.match(safe) else safe
 
 
 def _save(upload: Upload, path: Path, room: int) -> int:
     """Gives its size, and stops as soon as that is over `room`."""
     path.parent.mkdir()
-    source = gzip.GzipFile(fileobj=upload.stream, mode="rb") if upload.packed else upload.stream
-    try:
-        with path.open("wb") as file:
-            while file.tell() <= room and (chunk := source.read(_CHUNK_BYTES)):
-                file.write(chunk)
-            return file.tell()
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: not a whole gzip file") from error
+    chunks = (
+        unpacked(upload.stream, path)
+        if upload.packed
+        else iter(lambda: upload.stream.read(_CHUNK_BYTES), b"")
+    )
+    with path.open("wb") as file:
+        while file.tell() <= room and (chunk := next(chunks, b"")):
+            file.write(chunk)
+        return file.tell()

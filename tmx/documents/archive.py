@@ -8,16 +8,18 @@ from pathlib import Path
 
 from tmx.documents.in_memory import as_path
 from tmx.errors import InputError
+from tmx.limits import read_whole
+from tmx.safe_xml import count_markup
 
 MAX_MEMBERS = 10_000
 MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_XML_BYTES = 200_000_000
 """Of all the members that are parsed, and so held in memory."""
 
+ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED, _NAMED_IN_UTF8 = 1, 0x800
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
 
 
 class Archive:
@@ -25,8 +27,8 @@ class Archive:
 
     def __init__(self, path: Path, kind: str) -> None:
         self.path, self._kind = path, kind
-        self._parsed_bytes = 0
-        content = path.read_bytes()
+        self._parsed_bytes = self._parsed_markup = 0
+        content = read_whole(path)
         if content.startswith(_COMPOUND_FILE):
             raise self.error("it has a password, or is in an old Office format; save it again without either")
         # Counted before zipfile builds an object for each.
@@ -35,7 +37,7 @@ class Archive:
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(content))
             self._check()
-        except _DAMAGE as error:
+        except ZIP_DAMAGE as error:
             raise self.error(f"not a {kind}, or a damaged one: {error}") from error
         self.names = self._zip.namelist()
 
@@ -58,11 +60,16 @@ class Archive:
         return InputError(f"{self.path}: {cause}")
 
     def xml(self, name: str) -> Path:
+        self.admit(name)
+        return as_path(f"{self.path}, {name}", b"".join(self.chunks(self._zip.getinfo(name))))
+
+    def admit(self, name: str) -> None:
+        """Count a member that is to be parsed against the limits."""
         member = self._zip.getinfo(name)
         self._parsed_bytes += member.file_size
         if self._parsed_bytes > MAX_XML_BYTES:
             raise self.error(f"its XML unpacks to more than the limit of {MAX_XML_BYTES // 1_000_000} MB")
-        return as_path(f"{self.path}, {member.filename}", b"".join(self.chunks(member)))
+        self._parsed_markup = count_markup(self.path, self.chunks(member), self._parsed_markup)
 
     def chunks(self, member: zipfile.ZipInfo) -> Iterator[bytes]:
         """Only in pieces does zipfile stop at the size that a member declares."""

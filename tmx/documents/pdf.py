@@ -8,7 +8,7 @@ from itertools import chain, dropwhile
 from pathlib import Path
 
 from pypdf import PdfReader
-from pypdf.errors import DependencyError, FileNotDecryptedError
+from pypdf.errors import DependencyError, FileNotDecryptedError, LimitReachedError
 
 from tmx.errors import InputError
 
@@ -53,6 +53,8 @@ def _page_texts(path: Path) -> list[str]:
                 return [page.extract_text() for page in pages]
         except (FileNotDecryptedError, DependencyError):
             raise InputError(f"{path}: the PDF is encrypted; save a copy without its protection") from None
+        except LimitReachedError as error:
+            raise InputError(f"{path}: damaged, or with a part past pypdf's limits: {error}") from error
         # A damaged file makes pypdf raise errors of any kind.
         except Exception as error:
             raise InputError(f"{path}: not a PDF, or a damaged one") from error

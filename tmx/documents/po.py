@@ -21,7 +21,7 @@ from tmx.segment import Segment
 
 _PLURAL_FORMS = re.compile(r"nplurals\s*=\s*([1-9])\s*;\s*plural\s*=([^;]+)")
 _KEY_LENGTH = 12
-_SHOWN = re.compile(r'# (tashih:.*?) @([0-9a-f]{12}(?:\[\d+\])?) (".*")\s*')
+_SHOWN = re.compile(r'# (?>(tashih:.*?) @([0-9a-f]{12}(?:\[\d+\])?) )(".*")\s*')
 _NOTE = re.compile(rf"# {TOOL}(\[\d+\])?: .*\s*")
 
 T = TypeVar("T")

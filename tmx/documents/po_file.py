@@ -21,7 +21,7 @@ class PoFile:
         self._path = path
         content = path.read_bytes()
         self._charset = _declared_charset(path, content)
-        self._bom, self._lines = split_lines(decode_text(content, str(path), self._charset))
+        self._bom, self._lines = split_lines(decode_text(content, str(path), self._charset), path)
         self._newline = "\r\n" if self._lines and self._lines[0].endswith("\r\n") else "\n"
         self._store = pypo.pofile(noheader=True)
         lines = [line.strip() for line in self._lines]

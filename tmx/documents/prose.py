@@ -8,10 +8,11 @@ from pathlib import Path
 
 from lang.sentences import sentence_spans
 from tmx.documents.bilingual import UNWRITABLE
-from tmx.documents.reading import BILINGUAL_ENDINGS, ENDINGS, MANUSCRIPT_ENDINGS, check_size, open_manuscript
-from tmx.documents.text import decode_text, split_lines
+from tmx.documents.reading import BILINGUAL_ENDINGS, ENDINGS, MANUSCRIPT_ENDINGS, open_manuscript
+from tmx.documents.text import text_lines
 from tmx.documents.unwrapping import paragraphs_of
 from tmx.errors import InputError
+from tmx.limits import check_size
 from tmx.segment import Segment, TagKind
 
 PROSE_ENDINGS = (*(ending for ending in ENDINGS if ending not in BILINGUAL_ENDINGS), ".pdf")
@@ -43,8 +44,7 @@ def read_prose(path: Path, language: str) -> list[list[str]]:
 
 def read_lines(path: Path) -> list[str]:
     """Of plain text, whatever the file's ending. An empty line is kept."""
-    check_size(path)
-    return list(map(_tidy, _text_lines(path)))
+    return list(map(_tidy, text_lines(path)))
 
 
 def _sentences(text: str, language: str) -> list[str]:
@@ -59,14 +59,10 @@ def _lines(path: Path, language: str) -> list[str]:
 
         return pdf_lines(path)
     if ending in (*PROSE_ENDINGS, f".{language}"):
-        return _text_lines(path)
+        return text_lines(path)
     raise InputError(
         f"{path}: unknown format {path.suffix}; use text (.txt), Word (.docx), Markdown (.md) or PDF"
     )
-
-
-def _text_lines(path: Path) -> list[str]:
-    return split_lines(decode_text(path.read_bytes(), str(path)))[1]
 
 
 def _as_read(segment: Segment) -> Iterator[str]:

@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lang.codes import language_key
-from tmx.documents.document import Document
-from tmx.documents.text import TextDocument, decode_text
+from tmx.documents.document import Document, Status
+from tmx.documents.text import TextDocument
 from tmx.errors import InputError
+from tmx.limits import check_segments, check_size
 
 if TYPE_CHECKING:
     from tmx.manuscripts.manuscript import Manuscript
-
-MAX_BYTES = 200_000_000
 
 XLIFF_ENDINGS = (".xlf", ".xliff", ".sdlxliff", ".mqxliff")
 _PACKAGE_ENDINGS = (".mqxlz", ".sdlppx", ".sdlrpx")
@@ -32,10 +31,20 @@ def open_document(path: Path, languages: tuple[str, str] | None = None, most: in
     Reading may stop once it has `most` units. Such a beginning can be shown, but not written back.
     """
     source, target = languages or ("en", None)
-    ending = path.suffix.lower()
-    if ending in MANUSCRIPT_ENDINGS:
+    if path.suffix.lower() in MANUSCRIPT_ENDINGS:
         return open_manuscript(path, source, most)
     check_size(path)
+    document = _read(path, target, most)
+    for unit in document.units:
+        # Tools keep a document's structure in locked units, which nothing here works on.
+        if unit.status is not Status.LOCKED:
+            shown = unit.shown and unit.shown.target
+            check_segments(path, f"segment {unit.place}", unit.source, unit.target, shown)
+    return document
+
+
+def _read(path: Path, target: str | None, most: int | None) -> Document:
+    ending = path.suffix.lower()
     if ending in XLIFF_ENDINGS:
         from tmx.documents.xliff import read_xliff
 
@@ -51,7 +60,7 @@ def open_document(path: Path, languages: tuple[str, str] | None = None, most: in
 
         return PoDocument(path, most)
     if ending in _TEXT_ENDINGS:
-        return TextDocument(decode_text(path.read_bytes(), str(path)), most)
+        return TextDocument(path, most)
     raise InputError(
         f"{path}: unknown format {path.suffix}; use XLIFF ({', '.join(XLIFF_ENDINGS)}), "
         f"a package ({', '.join(_PACKAGE_ENDINGS)}), PO ({', '.join(_PO_ENDINGS)}), "
@@ -63,7 +72,6 @@ def open_manuscript(path: Path, source_lang: str, most: int | None = None) -> "M
     ending = path.suffix.lower()
     if ending not in MANUSCRIPT_ENDINGS:
         raise InputError(f"{path}: not a manuscript; those end in {', '.join(MANUSCRIPT_ENDINGS)}")
-    check_size(path)
     language = language_key(source_lang).partition("-")[0]
     if ending == ".docx":
         from tmx.manuscripts.docx import DocxManuscript
@@ -72,8 +80,3 @@ def open_manuscript(path: Path, source_lang: str, most: int | None = None) -> "M
     from tmx.manuscripts.markdown import MarkdownManuscript
 
     return MarkdownManuscript(path, language, most)
-
-
-def check_size(path: Path) -> None:
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_BYTES // 1_000_000} MB; split it")

@@ -1,14 +1,26 @@
 """Plain text, one segment a line."""
 
 import re
+from pathlib import Path
 
 from tmx.documents.document import Edit, Status, Suggestion, Unit
 from tmx.errors import InputError
+from tmx.limits import MAX_BYTES, MAX_LINE_CHARACTERS, past_limit, read_whole
 from tmx.segment import Segment
 
+MAX_LINES = 2_000_000
 BOM = "\ufeff"
 # Not str.splitlines, which also cuts at form feeds and Unicode's separators.
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+
+def read_text(path: Path, most_bytes: int = MAX_BYTES) -> str:
+    return decode_text(read_whole(path, most_bytes), str(path))
+
+
+def text_lines(path: Path) -> list[str]:
+    """With their ends."""
+    return split_lines(read_text(path), path)[1]
 
 
 def decode_text(content: bytes, name: str, encoding: str = "UTF-8") -> str:
@@ -21,12 +33,18 @@ def decode_text(content: bytes, name: str, encoding: str = "UTF-8") -> str:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{name}, line {line}: not {encoding} text, since it holds a NUL byte")
+    if text.count("\n") + text.count("\r") - text.count("\r\n") > MAX_LINES:
+        raise past_limit(name, f"{MAX_LINES:,} lines")
     return text
 
 
-def split_lines(text: str) -> tuple[str, list[str]]:
+def split_lines(text: str, name: object, longest: int = MAX_LINE_CHARACTERS) -> tuple[str, list[str]]:
     """The byte order mark, if any, and the lines with their ends."""
-    return BOM * text.startswith(BOM), _LINE.findall(text.removeprefix(BOM))
+    lines = _LINE.findall(text.removeprefix(BOM))
+    for number, line in enumerate(lines, 1):
+        if len(line) > longest:
+            raise past_limit(f"{name}, line {number}", f"{longest:,} characters in a line")
+    return BOM * text.startswith(BOM), lines
 
 
 class TextDocument:
@@ -38,8 +56,8 @@ class TextDocument:
     has_placeholders = False
     is_bilingual = False
 
-    def __init__(self, text: str, most: int | None = None) -> None:
-        self._bom, self._lines = split_lines(text)
+    def __init__(self, path: Path, most: int | None = None) -> None:
+        self._bom, self._lines = split_lines(read_text(path), path)
         self.units: list[Unit] = []
         for number, line in enumerate(self._lines[:most], 1):
             source = Segment.parse(line.rstrip("\r\n"))

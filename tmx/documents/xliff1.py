@@ -32,10 +32,11 @@ class Xliff1Document:
         places = Places()
         for file in self._files:
             native, original = _native_codes(file), file.get("original", "")
-            for element in file.iter(xml.namespace + "trans-unit"):
+            for element in xml.outermost(file, "trans-unit"):
                 if most and len(self.units) >= most:
                     return
                 trans_unit = TransUnit(xml, element, native, self.target_lang)
+                xml.check_segment_count(element, trans_unit.size)
                 for key, unit in trans_unit.read(original):
                     place = places.unique(unit.place)
                     self.units.append(unit if place == unit.place else replace(unit, place=place))

@@ -23,10 +23,11 @@ class Xliff2Document:
         places = Places()
         for file in xml.root.iterchildren(xml.namespace + "file"):
             original = file.get("original", "")
-            for element in file.iter(xml.namespace + "unit"):
+            for element in xml.outermost(file, "unit"):
                 if most and len(self.units) >= most:
                     return
                 holder = UnitElement(xml, element, self._targets_to_label)
+                xml.check_segment_count(element, len(holder.segments))
                 for key, source, target, status, (shown, maker) in holder.read():
                     place = places.unique(f"{file.get('id', '')}/{element.get('id', '')}/{key}")
                     self.units.append(Unit(original, place, source, target, status, shown, maker=maker))

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from copy import deepcopy
-from itertools import takewhile
+from itertools import islice
 
 from lxml import etree
 
 from tmx.documents.bilingual import UNWRITABLE
 from tmx.documents.xml_file import Element, add_twin, append_text, empty, local_name
+from tmx.limits import MAX_TAGS
 from tmx.segment import Segment, Tag, TagKind
 
 NativeCode = Callable[[Element, TagKind], str]
@@ -161,9 +162,12 @@ def protected_span(node: Element) -> list[Element]:
         return []
     if name == "mrk":
         return [node]
-    span = [node, *takewhile(lambda later: later.get("startRef") != node.get("id"), node.itersiblings())]
-    end = span[-1].getnext()
-    return [] if end is None else [*span, end]
+    span = [node]
+    for later in islice(node.itersiblings(), MAX_TAGS):
+        span.append(later)
+        if later.get("startRef") == node.get("id"):
+            return span
+    return []
 
 
 def _kind(node: Element, name: str) -> TagKind:

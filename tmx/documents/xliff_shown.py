@@ -83,13 +83,16 @@ def find_shown(
     untouched: list[Suggestion] = []
     edited: list[Suggestion] = []
     maker = marked
+    if not proposals:
+        return None, maker
+    source_words, target_words = words(codes.source), target and words(target)
     for proposal in proposals:
         text = codes.read(proposal.target)
-        is_target = target is not None and words(text) == words(target)
+        is_target = words(text) == target_words
         if proposal.origin is None:
             if is_target and not maker.origin:
                 maker = Maker("memory" if proposal.is_match else "unknown", proposal.engine)
-        elif proposal.source is None or words(codes.read(proposal.source)) == words(codes.source):
+        elif proposal.source is None or words(codes.read(proposal.source)) == source_words:
             suggestion = Suggestion(text, proposal.origin, proposal.engine)
             if proposal.ours:
                 origin = "human" if marked.origin == "human" else proposal.origin

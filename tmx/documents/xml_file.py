@@ -3,12 +3,14 @@
 import codecs
 import io
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeAlias
 
 from lxml import etree
 
 from tmx.errors import InputError
+from tmx.limits import MAX_UNIT_SEGMENTS, past_limit
 from tmx.safe_xml import parse_xml
 
 Element: TypeAlias = etree._Element
@@ -53,6 +55,19 @@ class XmlFile:
         if child is None:
             raise self.error(parent, f"<{local_name(parent)}> has no <{name}>")
         return child
+
+    def outermost(self, parent: Element, name: str) -> Iterator[Element]:
+        """The descendants of that name. One within another would be overwritten with it."""
+        for element in parent.iter(self.namespace + name):
+            if next(element.iterancestors(element.tag), None) is not None:
+                raise self.error(element, f"a <{name}> stands within another")
+            yield element
+
+    def check_segment_count(self, unit: Element, count: int) -> None:
+        if count > MAX_UNIT_SEGMENTS:
+            raise past_limit(
+                f"{self.path}, line {unit.sourceline}", f"{MAX_UNIT_SEGMENTS:,} segments in a unit"
+            )
 
     def to_bytes(self) -> bytes:
         output = _Respelling(self._encoding, self._newline)

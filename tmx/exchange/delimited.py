@@ -3,8 +3,7 @@
 import csv
 import gzip
 import re
-import zlib
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from functools import partial
@@ -13,14 +12,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tmx.errors import InputError
+from tmx.gzipped import unpacked
+from tmx.limits import MAX_LINE_CHARACTERS, past_limit
 
 HEADER_WITHIN_LINES = 20
-LONGEST_LINE = 1_000_000
+MAX_COLUMNS = 16_384
+"""As in Excel."""
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 SEPARATORS = "\t,;|"
 
-csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
 
 
 class QuotingSign(Enum):
@@ -51,6 +53,11 @@ class DelimitedFile:
     def __init__(self, path: Path, encoding: str = "utf-8-sig") -> None:
         self._path = path
         self._encoding = encoding
+        self._is_packed = path.suffix.lower() == ".gz"
+        if self._is_packed:
+            # Its faults show far sooner in bytes than in lines.
+            with path.open("rb") as stream:
+                deque(unpacked(stream, path), maxlen=0)
 
     def find_header(self, needed_columns: Callable[[list[str]], Sequence[int]]) -> Header | None:
         """The first row, below any titles, in whose names the function finds columns.
@@ -65,6 +72,8 @@ class DelimitedFile:
                     needed = needed_columns(names)
                 except ValueError as error:
                     raise InputError(f"{self._path}, line {number}: {error}") from None
+                if needed and len(names) > MAX_COLUMNS:
+                    raise past_limit(f"{self._path}, line {number}", f"{MAX_COLUMNS:,} columns")
                 if needed:
                     quoted = line.split(separator)[needed[0]].startswith('"')
                     return Header(number, separator, quoted, len(names), needed, names)
@@ -75,17 +84,17 @@ class DelimitedFile:
         return header._replace(quoted=header.separator != "\t" or header.quoted or self._has_quoting(header))
 
     def lines(self) -> Iterator[str]:
-        opener = gzip.open if self._path.suffix.lower() == ".gz" else open
+        opener = gzip.open if self._is_packed else open
         try:
             with opener(self._path, "rt", encoding=self._encoding, newline="") as stream:
-                for number, line in enumerate(iter(partial(stream.readline, LONGEST_LINE + 1), ""), 1):
-                    if len(line) > LONGEST_LINE:
-                        raise InputError(f"{self._path}, line {number}: over {LONGEST_LINE:,} characters")
+                for number, line in enumerate(iter(partial(stream.readline, MAX_LINE_CHARACTERS + 1), ""), 1):
+                    if len(line) > MAX_LINE_CHARACTERS:
+                        raise past_limit(
+                            f"{self._path}, line {number}", f"{MAX_LINE_CHARACTERS:,} characters in a line"
+                        )
                     yield line
         except UnicodeError as error:
             raise InputError(f"{self._path}: the text is not in UTF-8; save it as UTF-8") from error
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise InputError(f"{self._path}: not a whole gzip file ({error})") from error
 
     def _has_quoting(self, header: Header) -> bool:
         """Whether a spreadsheet wrote this TSV. In a corpus `"` is ordinary text, even around a cell."""

@@ -13,6 +13,7 @@ from tmx.exchange.delimited import DelimitedFile, QuotingSign, is_spreadsheet, q
 from tmx.exchange.languages import Languages
 from tmx.exchange.spreadsheet import LITERAL, restored, spreadsheet_lines
 from tmx.exchange.synthetic import SYNTHETIC, is_mark
+from tmx.limits import check_segments
 from tmx.segment import Segment
 from tmx.store.entry import Entry, Skip, folded
 
@@ -25,7 +26,7 @@ class TableFile:
     """Opening reads the whole file, to find any fault before anything is stored."""
 
     def __init__(self, path: Path, languages: Languages) -> None:
-        self._file = DelimitedFile(path)
+        self._path, self._file = path, DelimitedFile(path)
         self._languages = languages
         self.pair = languages.pair
         header = self._file.find_header(lambda names: self._columns(names)[:2])
@@ -50,6 +51,7 @@ class TableFile:
             source, target = Segment.parse(cells[columns[0]]), Segment.parse(cells[columns[1]])
             mt = cells[columns[2]] if len(columns) > 2 else ""
             start = Suggestion(Segment.parse(mt), "mt") if mt.strip() else None
+            check_segments(self._path, f"line {line}", source, target, start and start.target)
             has_text = folded(source) and folded(target)
             yield f"line {line}", Entry(source, target, *self._languages, start) if has_text else Skip.EMPTY
 

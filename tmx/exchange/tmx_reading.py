@@ -14,10 +14,13 @@ from tmx.exchange.synthetic import is_synthetic
 from tmx.exchange.tmx_markup import XML_LANG, name_of
 from tmx.exchange.tmx_properties import apply_own_properties, is_unedited_mt, last_change, read_properties
 from tmx.exchange.tmx_segments import SegmentReader
+from tmx.limits import check_segments, past_limit
 from tmx.safe_xml import iterate_xml
 from tmx.segment import Segment
 from tmx.store.entry import Entry, Skip, folded
 
+MAX_TRANSLATIONS = 100
+"""Of one unit into one language. Each becomes an entry, with all that the unit says."""
 SEGMENT_TYPES = ("block", "paragraph", "sentence", "phrase")
 HEADER_DEFAULTS = {"segtype": "sentence", "datatype": "unknown"}
 """What an export's header says. A unit that came from a file which said otherwise carries its own."""
@@ -43,6 +46,9 @@ class TmxFile:
 
     def with_places(self) -> Iterator[tuple[str, Entry | Skip]]:
         for place, verdict in self.with_synthetic():
+            if isinstance(verdict, Entry):
+                start = verdict.start and verdict.start.target
+                check_segments(self._path, place, verdict.source, verdict.target, start)
             yield place, Skip.SYNTHETIC if isinstance(verdict, Entry) and is_synthetic(verdict) else verdict
 
     def with_synthetic(self) -> Iterator[tuple[str, Entry | Skip]]:
@@ -56,6 +62,8 @@ class TmxFile:
             if not (sources and targets):
                 yield place, Skip.OTHER_LANGUAGES if len(variants) > 1 else Skip.EMPTY
                 continue
+            if len(targets) > MAX_TRANSLATIONS:
+                raise past_limit(f"{self._path}, {place}", f"{MAX_TRANSLATIONS} translations in a unit")
             # Of several regions' translations the first is to be the current one.
             for target in reversed(targets):
                 yield place, self._entry(unit, sources[0], target)

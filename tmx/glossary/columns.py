@@ -15,6 +15,7 @@ from tmx.exchange.spreadsheet import LITERAL, restored
 from tmx.glossary.concepts import SOURCE, TARGET, Concept, Designation, Status, status_named
 
 OMEGAT_ENDINGS = (".txt", ".tab", ".utf8")
+READ_COLUMNS = 1000
 
 _STATUS, _DEPRECATED, _NOTE = "status", "deprecated", "note"
 _HEADINGS = {
@@ -31,7 +32,7 @@ _NOT_LANGUAGES = ("id", "no", "nr", "mt")
 _NAMING_LANGUAGES = ("en", "tr", "de", "fr", "es")
 _YES = ("yes", "y", "true", "1", "x", "✓", "evet", "doğru", "ja", "wahr")
 _NO = ("no", "n", "false", "0", "-", "hayir", "yanliş", "nein", "falsch")
-_ALTERNATIVES = re.compile(r"\s*[;|]\s*|\s+/\s+")
+_ALTERNATIVES = re.compile(r"[;|]|(?<=\s)/(?=\s)")
 
 
 class Columns:
@@ -58,7 +59,7 @@ class Columns:
         """None if the row is no header. Columns of the same name hold synonyms."""
         roles: dict[int, str] = {}
         languages: dict[int, str] = {}
-        for index, name in enumerate(names):
+        for index, name in enumerate(names[:READ_COLUMNS]):
             role, language = _meaning(name)
             if language:
                 languages[index] = language

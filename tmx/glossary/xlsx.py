@@ -11,7 +11,7 @@ from openpyxl import load_workbook
 from tmx.documents.archive import Archive
 from tmx.errors import InputError
 from tmx.exchange.delimited import HEADER_WITHIN_LINES
-from tmx.glossary.columns import Columns
+from tmx.glossary.columns import READ_COLUMNS, Columns
 from tmx.glossary.concepts import Concept
 
 _MOST_ROWS = 1 << 20
@@ -22,7 +22,7 @@ _DAMAGE = (SyntaxError, LookupError, ValueError, TypeError, AttributeError, OSEr
 def xlsx_concepts(path: Path) -> Iterator[Concept]:
     archive = Archive(path, "workbook")
     for name in archive.names:
-        archive.xml(name)  # Counts it against the limit, since openpyxl may parse any.
+        archive.admit(name)  # openpyxl may parse any.
     try:
         # It warns of styles and extensions that it would drop on saving.
         with path.open("rb") as stream, warnings.catch_warnings(action="ignore"):
@@ -54,6 +54,9 @@ def _concepts(path: Path, sheets: list[Any]) -> Iterator[Concept]:
 def _rows(sheet: Any) -> Iterator[tuple[str, list[str]]]:
     sheet.reset_dimensions()  # Some programs state them wrongly.
     for number, row in enumerate(islice(sheet.iter_rows(), _MOST_ROWS), 1):
-        cells = ["" if cell.value is None or cell.data_type == "e" else str(cell.value) for cell in row]
+        cells = [
+            "" if cell.value is None or cell.data_type == "e" else str(cell.value)
+            for cell in row[:READ_COLUMNS]
+        ]
         if "".join(cells).strip():
             yield f"sheet {sheet.title}, row {number}", cells

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tmx.documents.document import Edit, Status, Suggestion, Unit
 from tmx.errors import InputError
+from tmx.limits import check_segments
 from tmx.manuscripts.cutting import MAX_NESTING, TooDeep, cut
 from tmx.manuscripts.mending import mended
 from tmx.manuscripts.pieces import Paragraph, Piece, Text
@@ -53,6 +54,8 @@ class Manuscript(ABC):
                 raise InputError(f"{path}, segment {paragraph.label}: {cause}") from None
             for pieces in filter(_has_words, runs[1::2]):
                 self._add(_Slot(paragraph, pieces, Sentence(pieces)))
+        for unit in self.units:
+            check_segments(path, f"segment {unit.place}", unit.source)
 
     def _add(self, slot: _Slot) -> None:
         paragraph, source = slot.paragraph, slot.sentence.source

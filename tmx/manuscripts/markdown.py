@@ -9,7 +9,7 @@ from pathlib import Path
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
-from tmx.documents.text import decode_text, split_lines
+from tmx.documents.text import read_text, split_lines
 from tmx.errors import InputError
 from tmx.manuscripts.manuscript import Manuscript
 from tmx.manuscripts.markdown_parser import MAX_BLOCK_NESTING, parser
@@ -39,9 +39,8 @@ class _Block:
 
 class MarkdownManuscript(Manuscript):
     def __init__(self, path: Path, language: str, most: int | None = None) -> None:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path}: larger than the limit of {MAX_BYTES // 1_000_000} MB; split it")
-        self._bom, self._lines = split_lines(decode_text(path.read_bytes(), str(path)))
+        # A line may hold a whole picture.
+        self._bom, self._lines = split_lines(read_text(path, MAX_BYTES), path, longest=MAX_BYTES)
         self._text = "".join(self._lines)
         self._line_starts = list(accumulate(map(len, self._lines), initial=0))
         self._environment: EnvType = {}

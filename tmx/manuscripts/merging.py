@@ -9,11 +9,11 @@ from lang.codes import LanguageError
 from tmx.documents import xliff1_marks as marks
 from tmx.documents.bilingual import UNWRITABLE, status_of
 from tmx.documents.document import VOUCHED_FOR, Status, Unit
-from tmx.documents.reading import check_size
 from tmx.documents.xliff_inline import InlineCodes
 from tmx.documents.xml_file import Element, XmlFile
 from tmx.errors import InputError
 from tmx.exchange.languages import Languages
+from tmx.limits import check_segments, check_size
 from tmx.manuscripts.manuscript import Manuscript
 from tmx.segment import Segment
 
@@ -50,6 +50,8 @@ class EditedXliff:
             raise xml.error(file, str(error)) from error
         units = map(self._unit, file.iter(xml.namespace + "trans-unit"))
         self._units = [unit for unit in units if unit.source.text.strip()]
+        for unit in self._units:
+            check_segments(path, f"segment {unit.place}", unit.target)
 
     def _unit(self, element: Element) -> Unit:
         codes = InlineCodes(self._xml.required_child(element, "source"), lambda node, kind: "")

@@ -38,6 +38,13 @@ def snapshot(store: Store, path: Path, progress: Progress) -> None:
             copy_rows(store, copy, progress)
 
 
+def check_columns(store: Store) -> None:
+    """Raises StorageError if a table or a column is missing."""
+    with store.reading() as connection:
+        for one in all_tables().values():
+            connection.execute(select(one).limit(0))
+
+
 def holds_work(connection: Connection) -> bool:
     tables = all_tables()
     return any(connection.scalar(select(literal(1)).select_from(tables[name]).limit(1)) for name in _WORK)

@@ -22,7 +22,7 @@ from nmt.progress import Progress
 from server.models import COMMAND_BATCH_SCALE
 from server.settings import Settings
 from server.usecases.corpus.files import MADE_FROM, CorpusFiles, texts_of, write_all
-from tmx.documents.text import decode_text, split_lines
+from tmx.documents.text import text_lines
 from tmx.errors import InputError
 from tmx.exchange import tables
 from tmx.exchange.controls import CONTROLS
@@ -83,7 +83,7 @@ def target_text(
         raise InputError(f"{paths[0]}: give --pair SRC-TRG, where TRG is the language of this text")
     for path in paths:
         if not is_corpus(path):
-            lines += _tidy(split_lines(decode_text(path.read_bytes(), str(path)))[1])
+            lines += _tidy(text_lines(path))
     if not (sentences := sentences_of(lines, languages.pair.target)):
         raise InputError(f"{', '.join(map(str, paths))}: no text to translate")
     return languages, sentences

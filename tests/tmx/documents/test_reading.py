@@ -2,8 +2,8 @@ import pytest
 
 from tmx.documents import reading
 from tmx.documents.document import Status
-from tmx.documents.text import TextDocument
 from tmx.errors import InputError
+from tmx.limits import MAX_BYTES
 
 
 def test_text_keeps_its_lines_and_their_ends(filled):
@@ -13,8 +13,8 @@ def test_text_keeps_its_lines_and_their_ends(filled):
     )
 
 
-def test_text_has_tags_as_omegat_writes_them():
-    line, blank = TextDocument("a <b0>b</b0> < c\n\n").units
+def test_text_has_tags_as_omegat_writes_them(opened):
+    line, blank = opened("a <b0>b</b0> < c\n\n", "in.txt").units
     assert (line.source.text, len(line.source.tags), line.place) == ("a b < c", 2, "1")
     assert (line.status, blank.status) == (Status.EMPTY, Status.LOCKED)
 
@@ -40,6 +40,6 @@ def test_a_file_that_cannot_be_used_is_refused(opened, name, content, message):
 def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
     path = tmp_path / "in.xlf"
     with path.open("wb") as stream:
-        stream.truncate(reading.MAX_BYTES + 1)
+        stream.truncate(MAX_BYTES + 1)
     with pytest.raises(InputError, match="limit of 200 MB"):
         reading.open_document(path)
