@@ -7,12 +7,13 @@ import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, make_url, select
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, exc, func, make_url, select
 
 from tmx.errors import StorageError
 
@@ -27,6 +28,11 @@ def chunks(items: Iterable[T]) -> Iterator[list[T]]:
     remaining = iter(items)
     while chunk := list(islice(remaining, CHUNK_ROWS)):
         yield chunk
+
+
+def upsert(dialect: str, table: Table) -> Any:
+    """An insert that can be told what to do on a conflict."""
+    return import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
 
 
 class Fault(NamedTuple):

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from sqlalchemy import delete, literal, select
 
 from lang.codes import Pair
+from tmx.store.dashboard.blocks import in_block, is_counted_in, make_stale
+from tmx.store.dashboard.counting import DAY_NUMBER
 from tmx.store.dashboard.tables import BLOCK_ENTRIES, base_samples, tally_cells, tally_sums
-from tmx.store.dashboard.tally import DAY_NUMBER, in_block, is_counted_in, make_stale, upsert
-from tmx.store.database import Store
+from tmx.store.database import Store, upsert
 from tmx.store.memories import memory_of
 from tmx.store.tables import entries, memories, visible_entries
 
