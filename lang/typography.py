@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
-from lang.rewriting import Edit, Rewritten
+from lang.rewriting import Edit, Rewritten, Span
 
 _MAY_BE_ODD = re.compile("[^\0-\x7f\xc0-\u024f±°“”„–—]")
 _INVISIBLE = re.compile(
@@ -38,11 +39,13 @@ def plain(text: str) -> Rewritten:
 def _composed(text: str) -> list[Edit]:
     if unicodedata.is_normalized("NFC", text):
         return []
+    return [(span, unicodedata.normalize("NFC", text[slice(*span)])) for span in letter_spans(text)]
+
+
+def letter_spans(text: str) -> list[Span]:
+    """Each letter with the marks that belong to it."""
     starts = [at for at, character in enumerate(text) if not at or not _joins_the_last(character)]
-    return [
-        ((start, end), unicodedata.normalize("NFC", text[start:end]))
-        for start, end in zip(starts, [*starts[1:], len(text)], strict=True)
-    ]
+    return list(pairwise([*starts, len(text)]))
 
 
 def _joins_the_last(character: str) -> bool:

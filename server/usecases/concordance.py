@@ -1,18 +1,16 @@
 """Searching a memory for a phrase, and finding where it stands in each text."""
 
 import re
-import unicodedata
 from itertools import groupby
 
 from lang.folding import fold_case
 from lang.rewriting import Span
+from lang.typography import letter_spans
 from server.workspace import Workspace
 from tmx.errors import InputError
 from tmx.segment import Segment, Tag
 from tmx.store.browsing import Page, Search, browse
 from tmx.store.memories import Memory, readable_from
-
-_JOINING_JAMO = re.compile("[\u1160-\u11ff]")
 
 
 def concordance(workspace: Workspace, memory: Memory, search: Search, most: int) -> Page:
@@ -32,7 +30,7 @@ def hits(text: str, folded_phrase: str) -> list[Span]:
         return []
     folded: list[str] = []
     origins: list[Span] = []
-    for start, end in _letters(text):
+    for start, end in letter_spans(text):
         letter = fold_case(text[start:end])
         if letter[0].isspace():
             letter = letter[1:] if folded and folded[-1] == " " else " " + letter[1:]
@@ -59,13 +57,3 @@ def marked(segment: Segment, folded_phrase: str) -> list[tuple[str, str]]:
             runs.append(("hit" if is_hit else "text", "".join(letter for _, letter in run)))
         offset += len(part)
     return runs
-
-
-def _letters(text: str) -> list[Span]:
-    """Each with the marks that belong to it."""
-    starts = [
-        index
-        for index, character in enumerate(text)
-        if not (index and (unicodedata.category(character)[0] == "M" or _JOINING_JAMO.match(character)))
-    ]
-    return list(zip(starts, [*starts[1:], len(text)], strict=False))
