@@ -8,11 +8,13 @@ export class ApiError extends Error {
   }
 }
 
+export const csrfHeader = () => ({ "X-CSRF-Token": document.querySelector("meta[name=csrf-token]").content });
+
 /** Sends `body` as JSON, or as it is if it is a form or a file, and gives the answer's JSON. */
 export async function api(method, url, body, options = {}) {
   const headers = {
     Accept: "application/json",
-    "X-CSRF-Token": document.querySelector("meta[name=csrf-token]").content,
+    ...csrfHeader(),
   };
   if (body !== undefined && !(body instanceof FormData || body instanceof Blob)) {
     headers["Content-Type"] = "application/json";
@@ -31,6 +33,8 @@ export async function api(method, url, body, options = {}) {
   throw new ApiError(response.status, answer?.message ?? `The server answered ${response.status}.`, answer?.detail);
 }
 
+export const byId = (id) => document.getElementById(id);
+
 /** Children that are strings become text, never markup. An attribute named `onclick` or the like is a listener. */
 export function element(tag, attributes = {}, ...children) {
   const made = document.createElement(tag);
@@ -45,6 +49,6 @@ export function element(tag, attributes = {}, ...children) {
 /** `kind` is good, warn, bad or info. */
 export function toast(message, kind = "good") {
   const notice = element("p", { class: `notice ${kind}` }, message);
-  document.getElementById("toasts").append(notice);
+  byId("toasts").append(notice);
   setTimeout(() => notice.remove(), kind === "good" ? 3000 : 8000);
 }

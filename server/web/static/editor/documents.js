@@ -1,10 +1,9 @@
 // The list of documents: uploading, downloading and forgetting.
 
-import { api, element, toast } from "../api.js";
+import { api, byId, element, toast } from "../api.js";
 import { download } from "./download.js";
 import { keepOnly, LocalCopies } from "./local_copies.js";
 
-const byId = (id) => document.getElementById(id);
 const { user, documents } = JSON.parse(byId("opening").textContent);
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 

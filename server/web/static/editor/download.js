@@ -1,15 +1,14 @@
 // Saves a document in its own format.
 
-import { toast } from "../api.js";
+import { csrfHeader, toast } from "../api.js";
 
 export async function download({ id, reading, counts }, unsaved, notes = true) {
   if (unsaved) return toast("Some of your changes are not saved, and the file would lack them.", "bad");
   if (reading || counts.empty)
     toast("The segments that are still waiting stay untranslated in this file.", "warn");
-  const headers = { "X-CSRF-Token": document.querySelector("meta[name=csrf-token]").content };
   const response = await fetch(`/api/v1/documents/${id}/download?notes=${notes}`, {
     method: "POST",
-    headers,
+    headers: csrfHeader(),
   }).catch(() => null);
   if (!response?.ok) {
     const answer = await response?.json().catch(() => null);

@@ -1,9 +1,7 @@
 // The concordance, and adding a term.
 
-import { api, element, toast } from "../api.js";
+import { api, byId, element, toast } from "../api.js";
 import { showCells } from "./cells.js";
-
-const byId = (id) => document.getElementById(id);
 
 export class Lookups {
   #asked = 0;

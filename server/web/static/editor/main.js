@@ -1,10 +1,10 @@
 // Starts the editor.
 
+import { byId } from "../api.js";
 import { Bench } from "./bench.js";
 import { download } from "./download.js";
 import { listenToKeys } from "./keys.js";
 
-const byId = (id) => document.getElementById(id);
 const bench = new Bench(JSON.parse(byId("opening").textContent));
 
 async function downloadAll(button, notes) {

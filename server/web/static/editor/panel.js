@@ -1,6 +1,6 @@
 // What stands beside the open segment: its changes, its matches and its terms.
 
-import { api, element } from "../api.js";
+import { api, byId, element } from "../api.js";
 import { showDiff } from "../diff.js";
 import { cellsOf, showCells, textOf } from "./cells.js";
 import { termText } from "./rows.js";
@@ -12,7 +12,6 @@ const ORIGINS = {
   human: "the finished text",
   unknown: "the file's draft",
 };
-const byId = (id) => document.getElementById(id);
 const nothing = (text) => element("li", { class: "muted small" }, text);
 
 export class Panel {

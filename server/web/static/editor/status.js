@@ -1,6 +1,7 @@
 // The head of the editor: how far the document has come, and whether all is saved.
 
-const byId = (id) => document.getElementById(id);
+import { byId } from "../api.js";
+
 const count = (number) => number.toLocaleString("en");
 
 function showBar(id, value, max, text) {
