@@ -1,16 +1,6 @@
 """The steps that every kind of forgetting is made of."""
 
-from sqlalchemy import (
-    BigInteger,
-    ColumnElement,
-    Connection,
-    delete,
-    exists,
-    insert,
-    literal,
-    select,
-    update,
-)
+from sqlalchemy import BigInteger, ColumnElement, Connection, delete, exists, insert, literal, select, update
 
 from lang.codes import Pair
 from tmx.store.dashboard.tally import catch_up
@@ -18,13 +8,7 @@ from tmx.store.database import Store
 from tmx.store.memories import of_pair, raise_revision, readers_of
 from tmx.store.retraining.jobs import stop_running_job
 from tmx.store.retraining.versions import retire
-from tmx.store.tables import (
-    batches,
-    entries,
-    memories,
-    suggestions,
-    tombstones,
-)
+from tmx.store.tables import batches, entries, memories, suggestions, tombstones
 from tmx.store.web_editor.erasure import withdraw_suggestions
 
 

@@ -2,12 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import (
-    Connection,
-    delete,
-    select,
-    true,
-)
+from sqlalchemy import Connection, delete, select, true
 
 from tmx.errors import NotFound
 from tmx.segment import Segment
@@ -17,14 +12,7 @@ from tmx.store.erasure import bury, drop_suggestions, hide_batches, scrub, unlea
 from tmx.store.imports import bulk_change, sweep
 from tmx.store.memories import Memory, id_for_writing, id_of
 from tmx.store.retraining.versions import Version, trained_on_any
-from tmx.store.tables import (
-    batches,
-    entries,
-    memories,
-    returned_segments,
-    suggestions,
-    tombstones,
-)
+from tmx.store.tables import batches, entries, memories, returned_segments, suggestions, tombstones
 from tmx.store.web_editor.erasure import erase_translations
 
 

@@ -2,17 +2,9 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    func,
-    select,
-)
+from sqlalchemy import ColumnElement, Connection, func, select
 
-from tmx.store.dashboard.tables import (
-    BLOCK_ENTRIES,
-    tally_blocks,
-)
+from tmx.store.dashboard.tables import BLOCK_ENTRIES, tally_blocks
 from tmx.store.database import upsert
 from tmx.store.tables import batches, entries, visible_entries
 from tmx.store.totals import is_counted

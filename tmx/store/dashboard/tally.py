@@ -22,11 +22,7 @@ from sqlalchemy import (
 
 from tmx.store.dashboard.blocks import make_stale, of_block
 from tmx.store.dashboard.counting import recount
-from tmx.store.dashboard.tables import (
-    BLOCK_ENTRIES,
-    tally_blocks,
-    tally_marks,
-)
+from tmx.store.dashboard.tables import BLOCK_ENTRIES, tally_blocks, tally_marks
 from tmx.store.database import Store
 from tmx.store.tables import batches, entries, memories, tombstones, unscored, visible_entries
 from tmx.store.totals import FROM_THE_EDITOR

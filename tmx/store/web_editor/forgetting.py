@@ -1,23 +1,13 @@
 """Removing an uploaded document, with or without what was learned from it."""
 
-from sqlalchemy import (
-    ColumnElement,
-    delete,
-    exists,
-    func,
-    select,
-)
+from sqlalchemy import ColumnElement, delete, exists, func, select
 
 from tmx.store.database import Store
 from tmx.store.erasure import bury, drop_suggestions, hide_batches, scrub, with_corrections
 from tmx.store.imports import bulk_change, sweep
 from tmx.store.memories import id_for_writing, id_of
 from tmx.store.retraining.versions import Version, trained_on_any
-from tmx.store.tables import (
-    batches,
-    entries,
-    suggestions,
-)
+from tmx.store.tables import batches, entries, suggestions
 from tmx.store.web_editor.documents import StoredDocument, delete_document
 from tmx.store.web_editor.tables import document_segments
 
