@@ -44,11 +44,7 @@ public final class Client {
     }
 
     public void close() throws InterruptedException {
-        try {
-            courier.flush(PARTING_MILLIS);
-        } finally {
-            local.stop();
-        }
+        courier.flush(PARTING_MILLIS);
     }
 
     private Path settingsFile() {

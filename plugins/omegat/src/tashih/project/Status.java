@@ -2,6 +2,7 @@ package tashih.project;
 
 import tashih.outbox.Outbox;
 import tashih.server.Link;
+import tashih.server.Trouble;
 
 /** The line in the status bar. */
 public final class Status {
@@ -26,6 +27,8 @@ public final class Status {
             return new Status(cause + ". Keep OmegaT open until the server has them.", cause);
         } else if (progress != null || Link.isStarting(trouble)) {
             return new Status((progress == null ? trouble : progress) + "…", null);
+        } else if (Trouble.BUSY.equals(trouble)) {
+            return new Status(trouble + "; asking again shortly…", null);
         } else if (trouble != null) {
             return new Status(
                     trouble + "." + (waiting == 0 ? "" : " " + edits(waiting) + " kept for later."), trouble);

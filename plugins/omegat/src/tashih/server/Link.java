@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.util.Map;
 import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
 import tashih.data.Json;
 
 /** The way to the server that one set of settings names. Every request passes here. */
@@ -14,6 +16,8 @@ public final class Link {
 
     public final Settings settings;
     private final LocalServer local;
+    /** The latest for each kind of request. */
+    private final Map<String, Trouble> troubles = new ConcurrentHashMap<>();
     private volatile Server found;
 
     public Link(Settings settings, LocalServer local) {
@@ -31,25 +35,33 @@ public final class Link {
     }
 
     public Json post(Desk desk, String route, Json body) throws Trouble {
-        return call(desk, route, null, body.toString().getBytes(UTF_8), ANSWER_MILLIS);
+        String kind = body.flag("prefetch") ? "prefetch" : route;
+        return call(desk, kind, route, null, body.toString().getBytes(UTF_8), ANSWER_MILLIS);
     }
 
     public Json get(Desk desk, String route) throws Trouble {
-        return call(desk, route, desk.request(), null, ANSWER_MILLIS);
+        return call(desk, route, route, desk.request(), null, ANSWER_MILLIS);
     }
 
     public Json upload(Desk desk, String name, byte[] gzippedTmx) throws Trouble {
-        return call(desk, "imports", desk.request().with("name", name), gzippedTmx, IMPORT_MILLIS);
+        return call(desk, "imports", "imports", desk.request().with("name", name), gzippedTmx, IMPORT_MILLIS);
     }
 
-    private Json call(Desk desk, String route, Json query, byte[] body, int millis) throws Trouble {
+    /** Until a Retry-After has passed, a request of the same kind gets the same answer and is not sent. */
+    private Json call(Desk desk, String kind, String route, Json query, byte[] body, int millis)
+            throws Trouble {
         if (!desk.server.equals(id())) {
             throw new Trouble("The server has been changed");
+        }
+        Trouble latest = troubles.get(kind);
+        if (latest != null && latest.restMillis() > 0) {
+            throw latest;
         }
         try {
             return server().call(query == null ? route : route + encoded(query), body, millis);
         } catch (IOException failure) {
             Trouble trouble = Trouble.of(failure);
+            troubles.put(kind, trouble);
             if (trouble.status == 0) {
                 found = null;
             }

@@ -20,7 +20,6 @@ public final class LocalServer {
     private final String home;
     private Process process;
     private long startedAt;
-    private boolean stopped;
 
     /** `chosenHome` is OmegaT's own TASHIH_HOME, if it has one. */
     public LocalServer(Path folder, String chosenHome) {
@@ -59,19 +58,11 @@ public final class LocalServer {
         throw new Trouble(mayStart ? start() : "The server is not running");
     }
 
-    /** Only a server that was started here. */
-    public synchronized void stop() {
-        stopped = true;
-        if (process != null) {
-            process.destroy();
-        }
-    }
-
-    /** Says how it stands. */
+    /** Says how it stands. The server stops by itself once OmegaT has ended. */
     private synchronized String start() throws IOException {
         List<String> command = launch.list("command", String.class);
         Path log = folder.resolve("server.log");
-        if (stopped || command.isEmpty()) {
+        if (command.isEmpty()) {
             return "The server is not running";
         } else if (process != null && process.isAlive()) {
             return STARTING;

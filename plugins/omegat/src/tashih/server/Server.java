@@ -21,6 +21,7 @@ import tashih.data.Json;
 final class Server {
     private static final int CONNECT_MILLIS = 5_000;
     private static final int PROOF_MILLIS = 20_000;
+    private static final String RETRY_AFTER = "Retry-After";
 
     private final String address;
     private final String token;
@@ -80,13 +81,20 @@ final class Server {
         if (status == 401) {
             throw new Trouble("The server does not accept the token", status);
         }
+        // A proxy may limit the rate, and says so in words of its own.
+        if (status == 429) {
+            throw new Trouble(Trouble.BUSY, status).resting(connection.getHeaderFieldInt(RETRY_AFTER, 2));
+        }
         Json answer = Json.parse(new String(body.toByteArray(), UTF_8));
         if (status < 300) {
             return answer;
         }
         // What a proxy says of a server that is down is no verdict on the request.
-        boolean ours = answer.text("message") != null && answer.names().contains("detail");
-        throw ours ? new Trouble(answer.text("message"), status) : new IOException("HTTP " + status);
+        if (answer.text("message") == null || !answer.names().contains("detail")) {
+            throw new IOException("HTTP " + status);
+        }
+        String message = answer.object("detail").flag("busy") ? Trouble.BUSY : answer.text("message");
+        throw new Trouble(message, status).resting(connection.getHeaderFieldInt(RETRY_AFTER, 0));
     }
 
     private String signed(String message) throws IOException {

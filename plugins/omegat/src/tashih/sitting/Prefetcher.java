@@ -1,7 +1,6 @@
 package tashih.sitting;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -56,10 +55,11 @@ final class Prefetcher {
     /** For the open segment. Null if nothing current is held and it may not ask. */
     Suggestion take(Segment segment, boolean mayAsk, List<Segment> upcoming)
             throws Trouble, InterruptedException {
+        boolean busy = false;
         awaited.incrementAndGet();
         try {
             Suggestion found = held.remove(segment);
-            if (found != null && current(Collections.singletonList(found)).isEmpty()) {
+            if (found != null && !isCurrent(found)) {
                 found = null;
             }
             if (found == null && mayAsk) {
@@ -70,10 +70,17 @@ final class Prefetcher {
             }
             return found;
         } catch (IOException failure) {
-            throw noted(failure);
+            Trouble met = Trouble.of(failure);
+            busy = met.isBusy();
+            if (!busy && !met.isRefusal()) {
+                ready = false;
+            }
+            throw met;
         } finally {
             awaited.decrementAndGet();
-            news.release();
+            if (!busy) {
+                news.release();
+            }
         }
     }
 
@@ -106,6 +113,9 @@ final class Prefetcher {
             return CHECK_MILLIS;
         } catch (IOException failure) {
             Trouble met = Trouble.of(failure);
+            if (met.isBusy()) {
+                return Math.max(met.restMillis(), RETRY_MILLIS);
+            }
             ready = false;
             progress = Link.isStarting(met.getMessage()) ? met.getMessage() : null;
             trouble = progress == null ? met.getMessage() : null;
@@ -120,10 +130,10 @@ final class Prefetcher {
             return;
         }
         held.keySet().retainAll(segments);
-        List<Suggestion> stale = new ArrayList<>(held.values());
-        if (!stale.isEmpty()) {
-            stale.removeAll(current(stale));
-            held.values().removeAll(stale);
+        // Only the nearest is kept fresh: colleagues' edits would overtake the others again and again.
+        Suggestion next = segments.isEmpty() ? null : held.get(segments.get(0));
+        if (next != null && !isCurrent(next)) {
+            held.values().remove(next);
         }
         for (Segment segment : segments) {
             if (closed || awaited.get() > 0 || segments != wanted) {
@@ -134,19 +144,21 @@ final class Prefetcher {
                     held.put(segment, questions.translate(segment, true));
                 }
             } catch (Trouble met) {
-                segments.remove(segment);
+                if (!met.isBusy()) {
+                    segments.remove(segment);
+                }
                 rethrowUnlessRefusal(met);
             }
         }
     }
 
     /** An unsent edit that the server will reject must not cost the segment its suggestion. */
-    private List<Suggestion> current(List<Suggestion> suggestions) throws IOException {
+    private boolean isCurrent(Suggestion suggestion) throws IOException {
         try {
-            return questions.current(suggestions);
+            return questions.isCurrent(suggestion);
         } catch (Trouble met) {
             rethrowUnlessRefusal(met);
-            return Collections.emptyList();
+            return false;
         }
     }
 
@@ -154,13 +166,5 @@ final class Prefetcher {
         if (!met.isRefusal()) {
             throw met;
         }
-    }
-
-    private Trouble noted(IOException failure) {
-        Trouble met = Trouble.of(failure);
-        if (!met.isRefusal()) {
-            ready = false;
-        }
-        return met;
     }
 }

@@ -1,7 +1,6 @@
 package tashih.sitting;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
@@ -50,30 +49,22 @@ final class Questions {
         return ask(segment, prefix, false).text;
     }
 
-    /** Those that may still be shown. Edits in the outbox count, so nobody waits until they are stored. */
-    List<Suggestion> current(List<Suggestion> held) throws IOException {
-        List<Suggestion> current = new ArrayList<>();
+    /** Whether it may still be shown. Edits in the outbox count, so nobody waits until they are stored. */
+    boolean isCurrent(Suggestion held) throws IOException {
         List<Json> unsent = courier.unsent(desk);
-        if (unsent.size() > MOST_UNSENT) {
-            return current;
+        if (unsent.size() > MOST_UNSENT
+                || !held.terms.toString().equals(glossary.apply(held.segment.source).toString())) {
+            return false;
         }
-        List<Json> segments = new ArrayList<>();
-        for (Suggestion one : held) {
-            Json segment = one.segment.described("text").with("terms", one.terms);
-            segments.add(segment.with("suggestion", one.text).with("stamp", one.stamp));
+        Json segment = held.segment.described("text").with("terms", held.terms);
+        segment.with("suggestion", held.text).with("stamp", held.stamp);
+        Json request = desk.request().with("segments", Collections.singletonList(segment));
+        Json answer = link.post(desk, "stale", request.with("unsent", unsent));
+        if (answer.answers("stale", Boolean.class, 1).get(0)) {
+            return false;
         }
-        Json answer =
-                link.post(desk, "stale", desk.request().with("segments", segments).with("unsent", unsent));
-        List<Boolean> stale = answer.answers("stale", Boolean.class, held.size());
-        for (int index = 0; index < held.size(); index++) {
-            Suggestion one = held.get(index);
-            if (!stale.get(index)
-                    && one.terms.toString().equals(glossary.apply(one.segment.source).toString())) {
-                one.stamp = answer.text("stamp");
-                current.add(one);
-            }
-        }
-        return current;
+        held.stamp = answer.text("stamp");
+        return true;
     }
 
     private Suggestion ask(Segment segment, String prefix, boolean prefetch) throws IOException {

@@ -28,6 +28,8 @@ public final class FakeServer extends ExternalResource {
     public volatile int failure;
     public volatile String failureBody = "<html>Bad gateway</html>";
     public volatile Predicate<Json> refused = edit -> false;
+    public volatile Predicate<Json> tooMuch = request -> false;
+    public volatile String retryAfter = "1";
     public volatile boolean stale;
     public volatile Json readiness = new Json().with("ready", true);
     private HttpServer server;
@@ -74,6 +76,9 @@ public final class FakeServer extends ExternalResource {
         if (failure != 0) {
             exchange.getResponseHeaders().set("Location", address() + "/api/v1/elsewhere");
             reply(exchange, failure, failureBody);
+        } else if (tooMuch.test(request)) {
+            exchange.getResponseHeaders().set("Retry-After", retryAfter);
+            reply(exchange, 503, new Json().with("message", "busy").with("detail", new Json().with("busy", true)));
         } else if (request.list("edits", Json.class).stream().anyMatch(refused)) {
             reply(exchange, 422, new Json().with("message", "Too long").with("detail", new Json()));
         } else {

@@ -224,6 +224,27 @@ public class OpenProjectTest {
     }
 
     @Test
+    public void aBusyServerIsToldCalmlyTakesTheEditsAndThenGivesTheSuggestion() throws Exception {
+        learn();
+        server.tooMuch = request -> request.flag("prefetch");
+        visit(0);
+        await(() -> server.requests("translate").size() >= 2);
+        assertEquals("Tashih: client, learning", Status.of(client, open).text);
+        server.tooMuch = request -> "translate".equals(request.text("route"));
+        project.translate(0, "Eins", true);
+        FutureTask<String> pane = new FutureTask<>(() -> visit(1));
+        new Thread(pane).start();
+        await(() -> Status.of(client, open).text.equals("Tashih: The server is busy; asking again shortly…"));
+        assertNull(Status.of(client, open).trouble);
+        assertEquals(Arrays.asList("Eins"), stored("target"));
+        server.tooMuch = request -> false;
+        assertEquals("Two after 1", pane.get());
+        assertFalse(Status.of(client, open).text.contains("busy"));
+        await(() -> server.requests("translate").stream().anyMatch(one -> one.toString().contains("Four")));
+        assertEquals(1, server.requests("prepare").stream().filter(one -> !one.flag("plain")).count());
+    }
+
+    @Test
     public void aDownloadAndAnOutageAreToldAndTheSuggestionComesAfterThem() throws Exception {
         server.readiness = new Json().with("stage", "downloading").with("done", 30).with("total", 120);
         learn();

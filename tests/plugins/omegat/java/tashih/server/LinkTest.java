@@ -68,6 +68,33 @@ public class LinkTest {
     }
 
     @Test
+    public void afterARetryAfterOnlyThatKindOfRequestRests() throws IOException {
+        Link link = link(server.settings());
+        Desk desk = new Desk(link.id(), "tr", "en", "a");
+        Json wanted = new Json().with("segments", Arrays.asList(new Json().with("text", "Bir")));
+        Json ahead = Json.parse(wanted.toString()).with("prefetch", true);
+        server.tooMuch = request -> request.flag("prefetch");
+        server.retryAfter = "999999";
+        for (int attempt = 0; attempt < 3; attempt++) {
+            Trouble met = assertThrows(Trouble.class, () -> link.post(desk, "translate", ahead));
+            assertTrue(met.isBusy() && !met.isRefusal() && met.restMillis() <= 90_000);
+        }
+        assertEquals(1, server.requests.size());
+        link.post(desk, "translate", wanted);
+        link.post(desk, "post-edits", new Json());
+        assertEquals(3, server.requests.size());
+    }
+
+    @Test
+    public void aProxysLimitOfRateIsBusinessAsUsualButAFailingDatabaseIsTold() throws IOException {
+        server.failure = 429;
+        assertTrue(failing(link(server.settings())).isBusy());
+        server.failure = 503;
+        server.failureBody = "{\"message\": \"the disk is full\", \"detail\": {}}";
+        assertEquals("the disk is full", failing(link(server.settings())).getMessage());
+    }
+
+    @Test
     public void aServerThatCannotStartSaysWhyAndIsNotStartedAgainAtOnce() throws Exception {
         String script = "echo started >> starts; echo \"tashih: $TASHIH_MODEL is full\" >&2";
         Json launch = new Json().with("command", Arrays.asList("sh", "-c", script));
