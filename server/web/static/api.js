@@ -1,10 +1,10 @@
 // What every page's scripts share: asking the server, building elements, and passing messages.
 
-/** `status` is 0 where the server could not be reached. */
+/** `status` is 0 where the server could not be reached. `restMs` is how long it asks to be left alone. */
 export class ApiError extends Error {
-  constructor(status, message, detail = {}) {
+  constructor(status, message, detail = {}, restMs = 0) {
     super(message);
-    Object.assign(this, { status, detail });
+    Object.assign(this, { status, detail, restMs });
   }
 }
 
@@ -30,7 +30,9 @@ export async function api(method, url, body, options = {}) {
   // A proxy's error page is not JSON.
   const answer = response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : null;
   if (response.ok) return answer;
-  throw new ApiError(response.status, answer?.message ?? `The server answered ${response.status}.`, answer?.detail);
+  const message = answer?.message ?? `The server answered ${response.status}.`;
+  const restMs = 1000 * (Number(response.headers.get("Retry-After")) || 0);
+  throw new ApiError(response.status, message, answer?.detail, restMs);
 }
 
 export const byId = (id) => document.getElementById(id);

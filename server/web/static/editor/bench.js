@@ -24,6 +24,8 @@ export class Bench {
   #opened = 0;
   #attention;
   #settling;
+  /** The timer that ends a busy server's Retry-After. */
+  #resting;
 
   constructor(opening) {
     const { id } = opening.document;
@@ -220,15 +222,28 @@ export class Bench {
   #consultSoon(isNew) {
     if (isNew) this.panel.clearMatches();
     clearTimeout(this.#settling);
-    this.#settling = setTimeout(async () => {
+    this.#settling = setTimeout(() => {
       const { visit } = this;
       if (!visit) return;
       this.panel.showMatches(visit);
       this.#attendSoon();
-      if (!this.may.write || !["empty", "suggested"].includes(this.rowAt(visit.position).state)) return;
-      const row = await api("POST", `${visit.url}/refresh`).catch(() => null);
-      if (row) this.segments.accept(row);
+      this.#refresh(visit);
     }, SETTLING_MS);
+  }
+
+  async #refresh(visit, isRetry = false) {
+    if (this.#resting || !this.may.write) return;
+    if (!["empty", "suggested"].includes(this.rowAt(visit.position).state)) return;
+    try {
+      this.segments.accept(await api("POST", `${visit.url}/refresh`));
+    } catch ({ detail, restMs }) {
+      if (!detail?.busy || this.#resting) return;
+      if (!isRetry) toast("The server is busy, so suggestions may come late. Edits are still saved.", "info");
+      this.#resting = setTimeout(() => {
+        this.#resting = null;
+        if (this.visit) this.#refresh(this.visit, true);
+      }, restMs);
+    }
   }
 
   /** Tells the server which suggestions are wanted first. They can do without it, so a failure is let be. */

@@ -77,7 +77,10 @@ export class Completion {
     const typed = this.#typed();
     if (!typed || this.#isAsking) return;
     this.#isAsking = true;
-    const answer = await api("POST", this.url, { target: partsOf(typed) }).catch(() => null);
+    const answer = await api("POST", this.url, { target: partsOf(typed) }).catch(
+      // No other is asked for until a busy server wants it.
+      ({ restMs }) => new Promise((resolve) => setTimeout(resolve, restMs)),
+    );
     this.#isAsking = false;
     if (!answer) return;
     this.#sentence = [...typed, ...cellsOf(answer.rest)];

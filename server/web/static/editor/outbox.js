@@ -94,7 +94,7 @@ export class Outbox {
       } catch (error) {
         if (this.#isSettled(change, error)) continue;
         this.trouble = error;
-        this.#sendIn(Math.min(500 * 2 ** this.#failures++, LONGEST_WAIT_MS));
+        this.#sendIn(Math.max(Math.min(500 * 2 ** this.#failures++, LONGEST_WAIT_MS), error.restMs ?? 0));
         return;
       }
       [this.trouble, this.#failures] = [null, 0];
