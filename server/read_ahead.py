@@ -10,6 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from weakref import ref
 
 from lang.codes import Pair
+from nmt.engine.turns import TURNS
 from nmt.fusion.examples import CACHED_TOKENS, Example, by_sentence
 from nmt.fusion.fusion import Fusion
 
@@ -42,9 +43,16 @@ class ReadAhead:
 
 def _read(loaded: ref[Fusion], pair: Pair, newest: Newest) -> None:
     """It does not keep a model that has been unloaded."""
-    examples = [part for entry in newest(ENTRIES) for part in by_sentence(Example(*entry), pair)]
-    for start in range(0, len(examples), _AT_ONCE):
-        # It never pushes out what translators are using.
-        if (fusion := loaded()) and fusion.reader.cached_tokens < 0.95 * CACHED_TOKENS:
-            fusion.reader.read(examples[start : start + _AT_ONCE], urgent=False)
+    entries = newest(ENTRIES) if _with_room(loaded) else []
+    for start in range(0, len(entries), _AT_ONCE):
+        TURNS.give_way()
+        if fusion := _with_room(loaded):
+            chosen = (Example(*entry) for entry in entries[start : start + _AT_ONCE])
+            fusion.reader.read([part for one in chosen for part in by_sentence(one, pair)], urgent=False)
         del fusion
+
+
+def _with_room(loaded: ref[Fusion]) -> Fusion | None:
+    """Reading ahead never pushes out what translators are using."""
+    fusion = loaded()
+    return fusion if fusion and fusion.reader.cached_tokens < 0.95 * CACHED_TOKENS else None

@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from itertools import islice
 from typing import Any, TypeVar, cast
@@ -70,14 +70,8 @@ class Scheduler:
         with self.urgently() if urgent else nullcontext():
             yield from self._spread(self._reading, rank, work, tasks, _READ_AT_ONCE)
 
-    @contextmanager
-    def urgently(self) -> Iterator[None]:
-        """All that is not urgent stands still during the block, in every model."""
-        TURNS.count_awaited(1)
-        try:
-            yield
-        finally:
-            TURNS.count_awaited(-1)
+    def urgently(self) -> AbstractContextManager[None]:
+        return TURNS.urgently()
 
     def close(self) -> None:
         """Work in progress stops at its next step."""
@@ -87,13 +81,13 @@ class Scheduler:
 
     def _run_short(self, tasks: Sequence[Task], rank: Rank) -> Iterator[tuple[int, Hypothesis]]:
         futures: list[Future[Hypothesis]] = [Future() for _ in tasks]
-        awaited = int(rank is Rank.AWAITED)
         with self._lock:
             self._stop_if_closed()
             self._waiting[rank].extend(zip(tasks, futures, strict=True))
             serving = self._searching[rank].submit(self._serve_waiting, Place(rank), futures)
-            TURNS.count_awaited(awaited)
-        serving.add_done_callback(lambda _: TURNS.count_awaited(-awaited))
+        if rank is Rank.AWAITED:
+            TURNS.count_awaited(1)
+            serving.add_done_callback(lambda _: TURNS.count_awaited(-1))
         return enumerate(future.result() for future in futures)
 
     def _serve_waiting(self, place: Place, own: list[Future[Hypothesis]]) -> None:

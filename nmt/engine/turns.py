@@ -8,9 +8,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import count
+from math import inf
 
 LONGEST_PAUSE_SECONDS = 0.5
 """Work that has stood still for so long gets a step, so that steady traffic cannot starve it."""
+_LATELY_SECONDS = 60
 
 
 class Rank(IntEnum):
@@ -39,17 +41,36 @@ class Turns:
         """Each with its thread."""
         self._running: set[int] = set()
         self._awaited = 0
-        self._last_favour = 0.0
+        self._last_favour = self._last_awaited = -inf
 
     @property
     def is_alone(self) -> bool:
         """Whether the work that asks has the cores to itself."""
         return len(self._running) <= 1
 
+    @property
+    def translators_are_about(self) -> bool:
+        return time.monotonic() < self._last_awaited + _LATELY_SECONDS
+
     def count_awaited(self, change: int) -> None:
         with self._changed:
             self._awaited += change
+            self._last_awaited = time.monotonic()
             self._changed.notify_all()
+
+    @contextmanager
+    def urgently(self) -> Iterator[None]:
+        """All that is not awaited stands still during the block, which must therefore ask for none of it."""
+        self.count_awaited(1)
+        try:
+            yield
+        finally:
+            self.count_awaited(-1)
+
+    def give_way(self) -> None:
+        """For work outside the engine, before each short stretch of it."""
+        with self._changed:
+            self._changed.wait_for(lambda: not self._awaited, LONGEST_PAUSE_SECONDS)
 
     @contextmanager
     def standing(self, place: Place, cores: int, check: Callable[[], None]) -> Iterator[Callable[[], None]]:

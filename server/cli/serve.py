@@ -16,6 +16,7 @@ from server.jobs.attachment import attached, starter
 from server.jobs.filling import filling
 from server.jobs.worker import tallying, unloading, working
 from server.logs import start_logging
+from server.many_threads import expect_many_threads
 from server.models import Models
 from server.preparation import Preparation
 from server.settings import Settings
@@ -83,6 +84,7 @@ def serve(
         raise click.UsageError("--opus-cat-memory needs --opus-cat")
     started_by = starter() if is_attached else None
     start_logging()
+    expect_many_threads()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     settings, preparation = Settings.from_environment(model), Preparation()

@@ -90,7 +90,7 @@ def described(error: Exception) -> HTTPError:
     if isinstance(error, TooManyAttempts):
         return HTTPError(429, str(error), headers={"Retry-After": str(error.seconds)})
     if isinstance(error, Overloaded):
-        return HTTPError(503, str(error), headers={"Retry-After": str(error.seconds)})
+        return HTTPError(503, str(error), {"busy": True}, {"Retry-After": str(error.seconds)})
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
             return HTTPError(status, _words_of(error), headers={"Retry-After": "2"} if status == 503 else {})

@@ -4,6 +4,7 @@ from uuid import UUID
 from apiflask import APIBlueprint
 from pydantic import BaseModel, Field
 
+from nmt.engine.turns import TURNS
 from server.http.access import for_users, visitor
 from server.http.bodies import Body, Document, ForMemory, Label, Place, Text
 from server.http.errors import responses
@@ -55,9 +56,11 @@ def post_edits(body: PostEditsRequest) -> Receipts:
     """
     memory = body.permitted(Right.WRITE)
     edits = [PostEdit(str(edit.id), **edit.model_dump(exclude={"id"})) for edit in body.edits]
-    receipts = store_post_edits(
-        services().workspace, body.pair, memory.name, edits, body.source_lang, body.target_lang, visitor()
-    )
+    # A stale suggestion is asked for again only after this.
+    with TURNS.urgently():
+        receipts = store_post_edits(
+            services().workspace, body.pair, memory.name, edits, body.source_lang, body.target_lang, visitor()
+        )
     return Receipts(
         edits=[
             Receipt(

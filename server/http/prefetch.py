@@ -3,6 +3,7 @@
 from apiflask import APIBlueprint
 from pydantic import BaseModel, Field
 
+from nmt.engine.turns import TURNS
 from server.http.access import for_users
 from server.http.bodies import Body, ForDesk, Label, Terms, Text
 from server.http.errors import responses
@@ -73,4 +74,5 @@ def stale(body: StaleRequest) -> Verdicts:
     knowledge = body.desk.knowledge
     held = [Held(s.text, s.suggestion, s.stamp, [term.source for term in s.terms]) for s in body.segments]
     unsent = [(edit.source, edit.mt, edit.target) for edit in body.unsent]
-    return Verdicts(stamp=knowledge.stamp, stale=knowledge.stale(held, unsent))
+    with TURNS.urgently():
+        return Verdicts(stamp=knowledge.stamp, stale=knowledge.stale(held, unsent))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from lang.codes import Pair
-from nmt.engine.turns import Rank
+from nmt.engine.turns import TURNS, Rank
 from server.admission import Admission
 from server.models import Models
 from server.system import System
@@ -23,6 +23,7 @@ from tmx.store.memories import Memory, resolve_memory
 
 _SHORT_CHARACTERS = 1000
 """About the most that the engine takes for a short request."""
+_PART, _PART_BESIDE_TRANSLATORS, _RECALLED_AT_ONCE = 500, 32, 16
 
 
 @dataclass(frozen=True)
@@ -59,22 +60,49 @@ class Desk:
         is_short = sum(len(request.source.text) for request in requests) <= _SHORT_CHARACTERS
         rank = (Rank.AHEAD if prefetch else Rank.AWAITED) if is_short else Rank.BULK
         with self.admission.admitting(self.system.name, rank):
-            return self._translate(requests, prefetch, record)
+            # Taken first, so that an edit which arrives meanwhile counts as newer.
+            stamp, system = self.knowledge.stamp, replace(self.system, background=rank is not Rank.AWAITED)
+            if rank is Rank.AWAITED:
+                with TURNS.urgently():
+                    recalled = self._recall(requests)
+                offers = suggest(system, requests, recalled)
+            else:
+                offers = self._giving_way(system, requests)
+            if self.memory:
+                self._follow_up(self.memory, requests, offers, record)
+            return Translated(system.name, stamp, offers)
 
-    def _translate(self, requests: Sequence[SegmentRequest], prefetch: bool, record: bool) -> Translated:
-        """A completion is never recorded: it is partly the translator's own text."""
-        workspace, memory = self.workspace, self.memory
-        system = replace(self.system, background=prefetch)
-        # Taken first, so that an edit which arrives meanwhile counts as newer.
-        stamp = self.knowledge.stamp
-        recalled = recall(workspace, memory, requests) if memory else [Recalled() for _ in requests]
-        offers = suggest(system, requests, recalled)
-        if memory and any(offer.suggestion.origin == "mt" for offer in offers):
-            read_ahead(workspace, system, memory)
-        if memory and record:
+    def _recall(self, requests: Sequence[SegmentRequest]) -> list[Recalled]:
+        return (
+            recall(self.workspace, self.memory, requests) if self.memory else [Recalled() for _ in requests]
+        )
+
+    def _giving_way(self, system: System, requests: Sequence[SegmentRequest]) -> list[Offer]:
+        """The work before and after the engine holds the interpreter's lock, so it is done in small parts."""
+        offers: dict[int, Offer] = {}
+        left = sorted(range(len(requests)), key=lambda index: len(requests[index].source.text))
+        while left:
+            size = _PART_BESIDE_TRANSLATORS if TURNS.translators_are_about else _PART
+            part, left = left[:size], left[size:]
+            asked, recalled = [requests[index] for index in part], []
+            for first in range(0, len(asked), _RECALLED_AT_ONCE):
+                TURNS.give_way()
+                recalled += self._recall(asked[first : first + _RECALLED_AT_ONCE])
+            TURNS.give_way()
+            offers.update(
+                zip(part, suggest(system, asked, recalled, lambda *_: TURNS.give_way()), strict=True)
+            )
+        return [offers[index] for index in range(len(requests))]
+
+    def _follow_up(
+        self, memory: Memory, requests: Sequence[SegmentRequest], offers: Sequence[Offer], record: bool
+    ) -> None:
+        if any(offer.suggestion.origin == "mt" for offer in offers):
+            read_ahead(self.workspace, self.system, memory)
+        if record:
+            # A completion is never recorded: it is partly the translator's own text.
             whole = [index for index, request in enumerate(requests) if not request.prefix]
-            record_offers(workspace, memory, [requests[i] for i in whole], [offers[i] for i in whole])
-        return Translated(system.name, stamp, offers)
+            record_offers(self.workspace, memory, [requests[i] for i in whole], [offers[i] for i in whole])
 
 
 def desk_for(
