@@ -4,7 +4,6 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from nmt.engine.graphs import PROBE_FILE
 from nmt.errors import ModelError
 from nmt.lm.compiled import BODY_FILE, TOKENIZER_FILE
 from nmt.models.cache import run_compiler
@@ -25,7 +24,6 @@ def compile_encoder(checkpoint: Path, folder: Path, device: str) -> None:
     from transformers import AutoConfig, AutoModel
 
     from nmt.lm.export import export_reading
-    from nmt.steps.export import export_probe
 
     family = AutoConfig.from_pretrained(checkpoint, trust_remote_code=False).model_type
     if family not in _FAMILIES:
@@ -45,7 +43,6 @@ def compile_encoder(checkpoint: Path, folder: Path, device: str) -> None:
 
     reading = Reading().requires_grad_(False)
     print("compiling the layers", flush=True)
-    export_probe(folder / PROBE_FILE)
     export_reading(reading.model, reading, ["middle", "last"], folder / BODY_FILE)
 
 

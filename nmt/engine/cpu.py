@@ -48,17 +48,7 @@ class OnnxNetwork:
         past: list[Floats],
         source: list[Floats],
     ) -> StepOutput:
-        count = len(rows.tokens)
-        if count % 2:
-            # Rows are multiplied in twos, and one left over is rounded differently.
-            tokens, cells = (
-                np.concatenate([column, column[:1]]) for column in (rows.tokens, rows.cell_of_row)
-            )
-            rows = Rows(tokens, rows.positions, cells, rows.row_of_cell)
-        projections, attention, states, *predictions = self._decoder(
-            *rows, seen, source_bias, predicting, *past, *source
-        )
-        return StepOutput(projections[:count], attention, states[:count], *predictions)
+        return StepOutput(*self._decoder(*rows, seen, source_bias, predicting, *past, *source))
 
     def zeros(self, *shape: int) -> Floats:
         return np.zeros(shape, np.float32)

@@ -6,8 +6,6 @@ from typing import Any
 import numpy as np
 from onnxruntime import InferenceSession, SessionOptions
 
-PROBE_FILE, PROBE_SHAPE = "probe.onnx", (4, 64)
-
 
 class Graph:
     """Called with its inputs in order, apart from the tables, which it supplies itself."""
@@ -29,11 +27,6 @@ class Graphs:
         """`tables` is their folder, if it is another."""
         self._folder, files = folder, (tables or folder).glob("*.npy")
         self._tables = {file.name: np.asarray(np.load(file, mmap_mode="r")) for file in files}
-        self._saturates = False
-        # A folder with 8-bit products has a probe. On x86 without VNNI their sums are clipped.
-        if (folder / PROBE_FILE).exists():
-            (product,) = self.open(PROBE_FILE)(np.ones(PROBE_SHAPE, np.float32))
-            self._saturates = not np.allclose(product, PROBE_SHAPE[1], rtol=1e-3)
 
     def open(self, file: str, threads: int = 1) -> Graph:
         options = SessionOptions()
@@ -43,6 +36,4 @@ class Graphs:
         options.enable_mem_pattern = False
         # Long enough to span two steps of a search, and no longer: other work may want the core.
         options.add_session_config_entry("session.intra_op.spin_duration_us", "1500")
-        # This makes the weights unsigned, which is exact everywhere but slower.
-        options.add_session_config_entry("session.x64quantprecision", "1" if self._saturates else "0")
         return Graph(InferenceSession(self._folder / file, options, ["CPUExecutionProvider"]), self._tables)

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from nmt.engine.graphs import PROBE_FILE
 from nmt.lm.compiled import BODY_FILE, OUTPUT_FILE, TOKENIZER_FILE, Manifest
 from nmt.models.cache import run_compiler
 
@@ -16,7 +15,6 @@ def compile_language_model(checkpoint: Path, folder: Path, device: str) -> None:
     # Imported here so that the first stage is on show while torch loads.
     from nmt.lm.export import export_body, export_output
     from nmt.lm.pretrained import load_pretrained
-    from nmt.steps.export import export_probe
 
     model, tokenizer, masked = load_pretrained(checkpoint)
     splitter = tokenizer.backend_tokenizer
@@ -33,7 +31,6 @@ def compile_language_model(checkpoint: Path, folder: Path, device: str) -> None:
         beginnings=[text for text, _ in beginnings],
     ).write(folder)
     print("compiling the output layer", flush=True)
-    export_probe(folder / PROBE_FILE)
     export_output(model, [token for _, token in beginnings], folder / OUTPUT_FILE)
     print("compiling the layers", flush=True)
     export_body(model, folder / BODY_FILE)

@@ -10,7 +10,7 @@ from torch.nn import functional
 from transformers.pytorch_utils import Conv1D
 
 from nmt.steps.export import write_graph
-from nmt.steps.quantised import ManyRowsLinear
+from nmt.steps.quantised import ByteLinear
 
 
 def export_output(model: Any, tokens: list[int], path: Path) -> None:
@@ -59,7 +59,7 @@ class _Table(nn.Module):
         return functional.embedding(tokens, self.weight).float()
 
 
-class _Linear(ManyRowsLinear):
+class _Linear(ByteLinear):
     def forward(self, rows: Tensor) -> Tensor:
         return super().forward(rows[0])[None]
 
@@ -70,7 +70,7 @@ class _Output(nn.Module):
         # As in the translator's output layer, both steps change no probability and leave less to round.
         weight = weight - weight.mean(0)
         self.spread = nn.Buffer(weight.std(0).clamp_min(1e-12))
-        self.product = ManyRowsLinear(weight / self.spread, bias)
+        self.product = ByteLinear(weight / self.spread, bias)
 
     def forward(self, states: Tensor) -> Tensor:
         return self.product(states * self.spread)

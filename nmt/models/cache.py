@@ -17,8 +17,9 @@ from nmt.models.checksums import Trace, checksums_of, flush, trace_of
 from nmt.progress import Progress
 from nmt.subprocesses import Child, ChildFailed, run_child
 
-_FORMAT = 2
-"""Raise it when the compiled files or the graphs' inputs change."""
+_FORMAT = 3
+"""Raise it when the compiled files or the graphs' inputs change. It is in each folder's name, so that two
+versions of Tashih can share a cache."""
 _SEAL_FILE = "seal.json"
 _CHECKSUMS_FILE, _VERIFIED_FILE = "checked/checksums.json", "checked/verified.json"
 _NEARLY_FULL_BYTES = 1 << 20
@@ -85,7 +86,7 @@ def _place_of(checkpoint: Weights, cache: Path, device: str, compiler: str) -> P
     identity = checkpoint.identity
     label = re.sub(r"[^A-Za-z0-9]+", "-", Path(identity.partition("@")[0]).name)[:40]
     digest = hashlib.sha256(os.fsencode(identity)).hexdigest()[:12]
-    return cache / compiler.split(".")[-2] / f"{label}-{device}-{digest}"
+    return cache / compiler.split(".")[-2] / f"{label}-{device}-{_FORMAT}-{digest}"
 
 
 def run_compiler(compile_into: Callable[..., object]) -> None:
@@ -127,7 +128,7 @@ def _files_in(folder: Path) -> list[Path]:
 
 def _seal(folder: Path, checkpoint: Weights) -> bytes:
     sizes = {file.name: file.stat().st_size for file in _files_in(folder)}
-    seal = {"format": _FORMAT, "checkpoint": checkpoint.stamp, "sizes": sizes}
+    seal = {"checkpoint": checkpoint.stamp, "sizes": sizes}
     return json.dumps(seal, sort_keys=True).encode()
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from nmt.engine.cpu import ENCODER_FILE, FEW_ROWS_FILE, MANY_ROWS_FILE
-from nmt.engine.graphs import PROBE_FILE
 from nmt.models.cache import run_compiler
 from nmt.models.compiled import SOURCE_SPLITTER, TARGET_SPLITTER, Manifest, marian_pieces
 from nmt.models.families import COMPILED, T5
@@ -15,7 +14,7 @@ from nmt.models.families import COMPILED, T5
 def compile_checkpoint(checkpoint: Path, folder: Path, device: str) -> None:
     print("reading the weights", flush=True)
     # Imported here so that the first stage is on show while torch loads.
-    from nmt.steps.export import export_decoder, export_encoder, export_probe
+    from nmt.steps.export import export_decoder, export_encoder
     from nmt.steps.loading import load_steps, read_config
 
     config = read_config(checkpoint)
@@ -24,7 +23,6 @@ def compile_checkpoint(checkpoint: Path, folder: Path, device: str) -> None:
     Manifest.of(config, decoder.shape, *write_vocabularies(checkpoint, folder)).write(folder)
     if device == "cpu" and config["model_type"] in COMPILED:
         print("compiling the encoder", flush=True)
-        export_probe(folder / PROBE_FILE)
         export_encoder(encoder, folder / ENCODER_FILE)
         print("compiling the decoder", flush=True)
         export_decoder(decoder, folder / FEW_ROWS_FILE, folder / MANY_ROWS_FILE)

@@ -4,7 +4,6 @@ import shutil
 from pathlib import Path
 
 from nmt.engine.cpu import ENCODER_FILE, FEW_ROWS_FILE, MANY_ROWS_FILE
-from nmt.engine.graphs import PROBE_FILE
 from nmt.models.cache import run_compiler
 
 
@@ -14,7 +13,7 @@ def compile_tuned(checkpoint: Path, compiled_base: Path, adapter: Path, folder: 
     from nmt.steps.export import replace_matrices
     from nmt.steps.loading import load_steps
 
-    for graph in ENCODER_FILE, FEW_ROWS_FILE, MANY_ROWS_FILE, PROBE_FILE:
+    for graph in ENCODER_FILE, FEW_ROWS_FILE, MANY_ROWS_FILE:
         for file in compiled_base.glob(f"{graph}*"):
             shutil.copyfile(file, folder / file.name)
     encoder, decoder = load_steps(checkpoint, adapter)

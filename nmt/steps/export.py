@@ -13,17 +13,10 @@ import torch
 from torch import Tensor, nn
 from torch.export import Dim
 
-from nmt.engine.graphs import PROBE_SHAPE
 from nmt.engine.network import StepOutput
 from nmt.steps.output import Output
-from nmt.steps.quantised import FewRowsLinear, ManyRowsLinear, ScreenedOutput
-from nmt.steps.transformer import DecoderStep, Embedding, EncoderStep, linear
-
-
-def export_probe(path: Path) -> None:
-    """A product of ones by ones, whose bytes are as large as bytes get."""
-    graph = nn.Sequential(linear(torch.ones(16, PROBE_SHAPE[1])))
-    _export(graph, {"rows": (torch.ones(PROBE_SHAPE), None)}, ["product"], path)
+from nmt.steps.quantised import ByteLinear, ScreenedOutput
+from nmt.steps.transformer import DecoderStep, Embedding, EncoderStep
 
 
 def export_encoder(step: EncoderStep, path: Path) -> None:
@@ -79,8 +72,8 @@ def replace_matrices(step: nn.Module, *graphs: Path) -> None:
     places = [{tensor.name: tensor for tensor in model.graph.initializer} for model in models.values()]
     for name, matrix in step.named_modules():
         if isinstance(matrix, nn.Linear):
-            small = _quantised(matrix, step)
-            for part in "packed" if isinstance(small, FewRowsLinear) else "weight", "scale":
+            small = ByteLinear(matrix.weight.data, matrix.bias)
+            for part in "weight", "scale":
                 for tensors in places:
                     _overwrite(tensors[f"{name}.{part}"], small.get_buffer(part), graphs[0].parent)
     for path, model in models.items():
@@ -97,12 +90,6 @@ def _overwrite(tensor: onnx.TensorProto, values: Tensor, folder: Path) -> None:
         file.write(values.numpy().tobytes())
 
 
-def _quantised(matrix: nn.Linear, step: nn.Module) -> nn.Module:
-    # In a wide decoder the arithmetic outweighs the number of operators.
-    narrow = isinstance(step, DecoderStep) and step.shape.heads * step.shape.head_size <= 512
-    return (FewRowsLinear if narrow else ManyRowsLinear)(matrix.weight.data, matrix.bias)
-
-
 def _indexes(*shape: int) -> Tensor:
     return torch.zeros(shape, dtype=torch.int64)
 
@@ -112,7 +99,7 @@ def _export(step: nn.Module, inputs: dict[str, Any], outputs: list[str], path: P
     for parent in list(step.requires_grad_(False).modules()):
         for name, child in parent.named_children():
             if isinstance(child, nn.Linear):
-                setattr(parent, name, _quantised(child, step))
+                setattr(parent, name, ByteLinear(child.weight.data, child.bias))
             elif isinstance(child, Output):
                 setattr(parent, name, ScreenedOutput(child))
             elif isinstance(child, Embedding):

@@ -8,9 +8,11 @@ from torch.onnx.ops import symbolic
 from nmt.steps.output import Output, rank, screen
 
 _PEAK = 127
+_GROUP = 128
+"""So many 4-bit weights share a scale."""
 
 
-class ManyRowsLinear(nn.Module):
+class ByteLinear(nn.Module):
     """A matrix product in 8 bits.
 
     Each row of the input has its own scale. ONNX Runtime's ready-made operator scales the whole input at
@@ -19,7 +21,10 @@ class ManyRowsLinear(nn.Module):
 
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
         super().__init__()
-        scale = weight.abs().amax(1).clamp_min(1e-20) / _PEAK
+        # Without VNNI, x86 adds the products of two neighbouring weights in 16 bits, and clips the sum. So
+        # no two may add up to more than one byte holds, which costs about half a bit.
+        pairs = functional.pad(weight, (0, weight.shape[1] % 2)).unflatten(1, (-1, 2)).sum(2)
+        scale = torch.maximum(weight.abs().amax(1), pairs.abs().amax(1)).clamp_min(1e-20) / _PEAK
         self.weight = nn.Buffer((weight / scale[:, None]).round().to(torch.int8).T.contiguous())
         self.scale, self.bias = nn.Buffer(scale / _PEAK), None if bias is None else nn.Buffer(bias)
         self.step = nn.Buffer(torch.tensor(1 / _PEAK))
@@ -41,22 +46,20 @@ class ManyRowsLinear(nn.Module):
         return product if self.bias is None else product + self.bias
 
 
-class FewRowsLinear(nn.Module):
-    """A matrix product in 4 or 8 bits, as one operator where `ManyRowsLinear` needs five. It has more to
-    compute, so it wins only on a few rows."""
+class _FourBitLinear(nn.Module):
+    """It has half as much to read as `ByteLinear` and more to compute, so it wins only on a few rows."""
 
-    def __init__(self, weight: Tensor, bias: Tensor | None = None, bits: int = 8) -> None:
+    def __init__(self, weight: Tensor) -> None:
         super().__init__()
-        (outputs, inputs), group, middle = weight.shape, 32 * bits, 2 ** (bits - 1)
-        self.attributes = {"K": inputs, "N": outputs, "bits": bits, "block_size": group, "accuracy_level": 4}
-        groups = functional.pad(weight, (0, -inputs % group)).unflatten(1, (-1, group))
-        scale = groups.abs().amax(2).clamp_min(1e-20) / (middle - 0.5)
-        small = ((groups / scale[..., None]).round() + middle).clamp(0, 2 * middle - 1).to(torch.uint8)
-        self.packed = nn.Buffer(small if bits == 8 else small[..., ::2] | small[..., 1::2] << 4)
-        self.scale, self.bias = nn.Buffer(scale), None if bias is None else nn.Buffer(bias)
+        outputs, inputs = weight.shape
+        self.attributes = {"K": inputs, "N": outputs, "bits": 4, "block_size": _GROUP, "accuracy_level": 4}
+        groups = functional.pad(weight, (0, -inputs % _GROUP)).unflatten(1, (-1, _GROUP))
+        scale = groups.abs().amax(2).clamp_min(1e-20) / 7.5
+        small = ((groups / scale[..., None]).round() + 8).clamp(0, 15).to(torch.uint8)
+        self.packed, self.scale = nn.Buffer(small[..., ::2] | small[..., 1::2] << 4), nn.Buffer(scale)
 
     def forward(self, rows: Tensor) -> Tensor:
-        product = symbolic(
+        return symbolic(
             "com.microsoft::MatMulNBits",
             (rows, self.packed, self.scale),
             {**self.attributes},
@@ -64,7 +67,6 @@ class FewRowsLinear(nn.Module):
             shape=(rows.shape[0], len(self.scale)),
             version=1,
         )
-        return product if self.bias is None else product + self.bias
 
 
 class ScreenedOutput(nn.Module):
@@ -80,7 +82,7 @@ class ScreenedOutput(nn.Module):
         self.spread = nn.Buffer(weight.std(0).clamp_min(1e-12))
         weight = weight / self.spread
         self.weight, self.bias = nn.Buffer(weight.half()), nn.Buffer(output.bias)
-        self.rough = nn.ModuleList([FewRowsLinear(weight, bits=4), ManyRowsLinear(weight)])
+        self.rough = nn.ModuleList([_FourBitLinear(weight), ByteLinear(weight)])
 
     def forward(self, states: Tensor) -> tuple[Tensor, ...]:
         states = states * self.spread
