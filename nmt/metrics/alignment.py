@@ -5,8 +5,10 @@ the search finds the most links first, and then adds every match that still fits
 """
 
 import heapq
+from bisect import bisect
 from collections import deque
 from collections.abc import Sequence
+from functools import cache
 
 BEAM = 128
 """Fewest chunks is NP-hard. The search is exact while its states fit in this many."""
@@ -36,15 +38,16 @@ def count_chunks(alignment: dict[int, int]) -> int:
 def _most_links(options: Options) -> dict[int, int]:
     """Beam search from left to right. A state is the places taken, and the place of the last word."""
     following = [*options[1:], frozenset()]
+    # A model in a loop writes one word a thousand times, and what follows from it is worked out once.
+    as_bits, chunk_starts = cache(_as_bits), cache(_chunk_starts)
     # States that differ only in places that no later word can take are the same state.
     wanted_after = [0] * len(options)
     for word in reversed(range(len(options) - 1)):
-        wanted_after[word] = wanted_after[word + 1] | sum(1 << at for at in options[word + 1])
+        wanted_after[word] = wanted_after[word + 1] | as_bits(options[word + 1])
 
     states: dict[tuple[int, int | None], tuple[int, _Trail]] = {(0, None): (0, None)}
     for word, wanted in enumerate(wanted_after):
-        nearest = sorted((abs(at - word), at) for at in options[word] if at + 1 in following[word])
-        starts = [at for _, at in nearest[:STARTS]]
+        starts = _nearest(chunk_starts(options[word], following[word]), word)
         grown: dict[tuple[int, int | None], tuple[int, _Trail]] = {}
         for (taken, last), (links, trail) in states.items():
             moves: list[tuple[int, int | None, int, _Trail]] = []
@@ -65,6 +68,19 @@ def _most_links(options: Options) -> dict[int, int]:
         at, word, trail = trail
         alignment[at] = word
     return alignment
+
+
+def _as_bits(places: frozenset[int]) -> int:
+    return sum(1 << at for at in places)
+
+
+def _chunk_starts(places: frozenset[int], of_next_word: frozenset[int]) -> list[int]:
+    return sorted(at for at in places if at + 1 in of_next_word)
+
+
+def _nearest(places: list[int], word: int) -> list[int]:
+    middle = bisect(places, word)
+    return sorted(places[max(middle - STARTS, 0) : middle + STARTS], key=lambda at: abs(at - word))[:STARTS]
 
 
 def _promise(item: tuple[tuple[int, int | None], tuple[int, _Trail]]) -> tuple[int, int]:

@@ -9,6 +9,8 @@ from sacrebleu.metrics import BLEU, CHRF
 from nmt.metrics.meteor import Meteor, MeteorCounts
 from nmt.metrics.ter import TER_SETTINGS, TERCOM_SETTINGS, TerCounts, count_edits
 
+_LINES_AT_ONCE = 100
+
 
 @dataclass(frozen=True)
 class CorpusScores:
@@ -33,7 +35,7 @@ def score_corpus(
     bleu, chrf = BLEU(force=tercom), CHRF()
     scores = {
         "bleu": bleu.corpus_score(candidates, [references]).score,
-        "chrf": chrf.corpus_score(candidates, [references]).score,
+        "chrf": _chrf_score(chrf, candidates, references),
         "ter": sum((counts for counts, _ in segments), TerCounts(0, 0)).rate,
         "meteor": sum((counts for _, counts in segments), MeteorCounts()).score,
     }
@@ -44,3 +46,12 @@ def score_corpus(
         "meteor": f"case:lc|tok:13a|lang:{meteor.language}|stages:{'+'.join(meteor.stages)}",
     }
     return CorpusScores(scores, settings, segments)
+
+
+def _chrf_score(metric: CHRF, candidates: Sequence[str], references: Sequence[str]) -> float:
+    """As `metric.corpus_score`, which holds the n-grams of all references at once."""
+    counts = []
+    for start in range(0, len(candidates), _LINES_AT_ONCE):
+        some = slice(start, start + _LINES_AT_ONCE)
+        counts += metric._extract_corpus_statistics(candidates[some], [references[some]])
+    return metric._aggregate_and_compute(counts).score
