@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from itertools import islice
+from itertools import islice, pairwise
+from operator import eq
 
 from lang.folding import fold_case
 from lang.rewriting import Span
@@ -37,7 +38,9 @@ def _repeated(text: str, eagerly: bool) -> Span | None:
     """Unless `eagerly`, a short word or one after a mark may stand twice: `die die`, `so, so`."""
     folded = _WORD.findall(text.replace("İ", "i").lower())
     seen: dict[str, list[int]] = {}
-    for at, word in enumerate(folded) if len(set(folded)) < len(folded) else ():
+    # Most texts have no word twice in a row, and no two words twice.
+    may_repeat = any(map(eq, folded, folded[1:])) or len(set(pairwise(folded))) < len(folded) - 1
+    for at, word in enumerate(folded) if may_repeat else ():
         for before in reversed(seen.setdefault(word, [])):
             if (length := at - before) > _LONGEST_LOOP:
                 break

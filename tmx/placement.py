@@ -35,6 +35,8 @@ def untagged(segment: Segment) -> str:
 
 def begun_text(source: Segment, prefix: Segment) -> str:
     """The beginning of a translation, with the tags that stand for words as `model_text` has them."""
+    if not prefix.tags:
+        return prefix.text
     words = {mark.tag.name for mark in read_marks(source)[1] if mark.is_word}
     return "".join(p if isinstance(p, str) else object_of(p) * (p.name in words) for p in prefix.parts)
 

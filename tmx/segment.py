@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import groupby
 from typing import Self
 
 _WRITTEN_TAG = re.compile(r"<(/?)([a-zA-Z]+[0-9]+)(/?)>")
@@ -44,9 +43,15 @@ class Segment:
     def of(cls, parts: Iterable[str | Tag]) -> Self:
         """Join neighbouring runs of text and drop empty ones, so that equal segments compare equal."""
         joined: list[str | Tag] = []
-        for is_text, run in groupby(filter(None, parts), key=lambda part: isinstance(part, str)):
-            neighbours = list(run)
-            joined.extend(["".join(map(str, neighbours))] if is_text else neighbours)
+        texts: list[str] = []
+        for part in parts:
+            if not isinstance(part, str):
+                joined += ("".join(texts), part) if texts else (part,)
+                texts = []
+            elif part:
+                texts.append(part)
+        if texts:
+            joined.append("".join(texts))
         return cls(tuple(joined))
 
     @classmethod

@@ -1,5 +1,6 @@
 """The endpoints and pages that `benchmarks.waits` times. Each journey has a server and a home of its own."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -38,6 +39,7 @@ def _suggestions(size: Size, texts: Texts) -> list[Request | str]:
         Request("POST /api/v1/documents?name=lines.txt", body=Path("lines.txt")),
         Request(f"POST {_SEGMENT}/refresh"),
         Request(f"POST {_SEGMENT}/completion", {"target": ["Wir "]}),
+        *_confirmations("Wir haben nun Mäuse.", "while it is filled"),
         Request("POST /translate", {"q": first, **languages}),
         Request(f"POST {OPUS_CAT}/TranslatePost?{sentence}"),
         f"GET {OPUS_CAT}/TranslateJson?{sentence}",
@@ -51,11 +53,6 @@ def _editor(size: Size, texts: Texts) -> list[Request | str]:
         for source, target, mt in texts.edits[: _TURNS + size.lines]
     ]
     typed, shown = edits[0]["target"], ",".join(map(str, range(1, 46)))
-    versions = ["", *(str(uuid4()) for _ in range(_TURNS))]
-    confirmations = [
-        {"id": new, "base": old, "target": [f"{typed} {new[:4]}"], "state": "confirmed"}
-        for old, new in pairwise(versions)
-    ]
     return [
         *("GET /api/v1/health", "GET /health", "GET /languages", "GET /metrics"),
         *("GET /docs", "GET /openapi.json", "GET /docs/files/swagger-ui.css", "GET /assets/base.css"),
@@ -73,12 +70,18 @@ def _editor(size: Size, texts: Texts) -> list[Request | str]:
         Request(f"POST {_DOCUMENT}/attention", {"cursor": 1}),
         f"GET {_SEGMENT}/matches",
         *[Request(f"POST {_SEGMENT}/check", {"target": [typed], "start": [edits[0]["mt"]]})] * _TURNS,
-        *(Request(f"PUT /api/v1{_SEGMENT}", one) for one in confirmations),
+        *_confirmations(typed),
         Request(f"POST {_DOCUMENT}/search", {"text": "patient"}, note="text"),
         Request(f"POST {_DOCUMENT}/search", {"warnings": True}, note="warnings"),
         Request(f"POST {_DOCUMENT}/search", {"warnings": True}, note="warnings again"),
         *(f"GET {_DOCUMENT}/losses", f"DELETE /api/v1{_DOCUMENT}"),
     ]
+
+
+def _confirmations(text: str, note: str = "") -> Iterator[Request]:
+    for old, new in pairwise(["", *(str(uuid4()) for _ in range(_TURNS))]):
+        change = {"id": new, "base": old, "target": [f"{text} {new[:4]}"], "state": "confirmed"}
+        yield Request(f"PUT /api/v1{_SEGMENT}", change, note=note)
 
 
 def _memory(_size: Size, _texts: Texts) -> list[Request | str]:

@@ -16,6 +16,7 @@ from lang.typography import plain
 from lang.verbatim import Kind, Verbatim, find_verbatim, without_verbatim
 
 _SHORTER_BY_A_SENTENCE = 0.75
+_DIGIT = re.compile(r"\d")
 _ASIDE = re.compile(r"[(\[][^()\[\]]{4,}[)\]]")
 
 
@@ -27,9 +28,10 @@ def warnings_about(
     source, target = tidy.text, plain(target).text
     terms = [hit._replace(span=tidy.place(hit.span)) for hit in terms]
     wanted = find_verbatim(source, pair.source, from_program)
-    missing = list(_numbers(blanked(source, [item.span for item in wanted]), target, pair, terms))
+    prose = blanked(source, [item.span for item in wanted]) if wanted else source
+    missing = list(_numbers(prose, target, pair, terms)) if _DIGIT.search(source) else []
     warnings = [
-        *(missing or _added_numbers(source, target, pair, terms)),
+        *(missing or (_added_numbers(source, target, pair, terms) if _DIGIT.search(target) else ())),
         *(_terms(target, pair.target, terms) if terms else ()),
         *(_placeholders(wanted, target, pair.target) if wanted else ()),
         *_proportion(source, target, pair),

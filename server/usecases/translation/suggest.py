@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from lang.codes import Pair
 from lang.sentences import has_words
@@ -60,7 +61,10 @@ class Offer:
     words: list[Word] = field(default_factory=list)
     """Of the model's own text."""
     matches: list[Match] = field(default_factory=list)
-    id: str = field(default_factory=lambda: str(uuid.uuid4()))
+
+    @cached_property
+    def id(self) -> str:
+        return str(uuid.uuid4())
 
 
 def recall(
@@ -76,7 +80,8 @@ def recall(
         if similar_always
         or (_barred(entry, hits, memory.pair) if entry else has_words(texts[index], memory.pair.source))
     ]
-    found = workspace.matcher.find(memory, [requests[index].source.text for index in wanting])
+    # Even a search for nothing would first read the whole memory's index.
+    found = workspace.matcher.find(memory, [requests[at].source.text for at in wanting]) if wanting else []
     similar = dict(zip(wanting, found, strict=True))
     return [Recalled(entry, similar.get(index, []), terms[index]) for index, entry in enumerate(exact)]
 
