@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-AHEAD = 3
+AHEAD, CHECKS_TO_TRUST = 3, 4
 _PATIENCE_SECONDS = 60
 
 
@@ -89,6 +89,7 @@ class Translator:
         self._outbox: list[dict[str, Any]] = []
         self._sending, self._news = threading.Lock(), threading.Event()
         self._held: dict[int, dict[str, Any]] = {}
+        self._doubt = 0
         self._upcoming = range(0)
         """Empty while the translator waits."""
 
@@ -116,7 +117,7 @@ class Translator:
             for index in upcoming[:1]:
                 if not self._if_current(index, self._held.get(index)):
                     self._held.pop(index, None)
-            for index in upcoming:
+            for index in upcoming[:1] if self._doubt else upcoming:
                 if upcoming is self._upcoming and index not in self._held:
                     self._held[index] = self._translate(index, True)
 
@@ -125,8 +126,11 @@ class Translator:
             return None
         segment = {"text": self._pairs[index][0], "suggestion": held["text"], "stamp": held["stamp"]}
         answer = self._client.post("stale", "stale", segments=[segment], unsent=list(self._outbox))
-        held["stamp"] = held["stamp"] if answer["stale"][0] else answer["stamp"]
-        return None if answer["stale"][0] else held
+        if answer["stale"][0]:
+            self._doubt = CHECKS_TO_TRUST
+            return None
+        self._doubt, held["stamp"] = max(self._doubt - 1, 0), answer["stamp"]
+        return held
 
     def _translate(self, index: int, prefetch: bool) -> dict[str, Any]:
         self._send_edits()

@@ -13,9 +13,12 @@ from nmt.errors import EngineBusy
 
 MOST_AT_ONCE = {Rank.AWAITED: 96, Rank.AHEAD: 64, Rank.BULK: 48}
 """A request is refused when so many of all ranks are being translated. Each holds a thread of the server."""
-LONGEST_WAIT_SECONDS = 5
+LONGEST_WAIT_SECONDS = {Rank.AWAITED: 5, Rank.AHEAD: 20, Rank.BULK: 20}
+PACE_SECONDS = 5
 SHORT_QUEUE = 16
-"""One that is no longer says nothing of the pace: it may hold long texts, or wait for a model to load."""
+"""A shorter one is never too long: it may hold long texts, or wait for a model to load."""
+_SATURATING = 4
+"""With fewer at work the engine has time to spare, and its pace is only that of the requests."""
 _RETRY_SECONDS = range(2, 31)
 
 
@@ -27,18 +30,18 @@ class Overloaded(EngineBusy):
 
 @dataclass
 class _Queue:
-    began: float
+    saturated_at: float = 0
     length: int = 0
     finished: deque[float] = field(default_factory=deque)
     """The times of its latest answers."""
 
     def expected_wait(self, now: float) -> float:
         """By Little's law. It is taken for none until the pace is known, so that a burst is let in."""
-        while self.finished and self.finished[0] < now - LONGEST_WAIT_SECONDS:
+        while self.finished and self.finished[0] < now - PACE_SECONDS:
             self.finished.popleft()
-        if self.length < SHORT_QUEUE or now < self.began + LONGEST_WAIT_SECONDS:
+        if self.length < SHORT_QUEUE or now < self.saturated_at + PACE_SECONDS:
             return 0
-        return self.length * LONGEST_WAIT_SECONDS / max(len(self.finished), 1)
+        return self.length * PACE_SECONDS / max(len(self.finished), 1)
 
 
 class Admission:
@@ -54,8 +57,10 @@ class Admission:
         """Raises Overloaded."""
         with self._lock:
             self._check(model, rank)
-            queue = self._queues.setdefault((model, rank), _Queue(self._clock()))
+            queue = self._queues.setdefault((model, rank), _Queue())
             queue.length += 1
+            if queue.length == _SATURATING:
+                queue.saturated_at = self._clock()
         try:
             yield
         finally:
@@ -66,10 +71,12 @@ class Admission:
                     del self._queues[model, rank]
 
     def _check(self, model: str, rank: Rank) -> None:
-        now = self._clock()
         # It would wait for those of a higher rank too.
-        before = [queue for (name, its), queue in self._queues.items() if name == model and its <= rank]
-        wait = sum(queue.expected_wait(now) for queue in before)
-        at_work = sum(queue.length for queue in self._queues.values())
-        if wait > LONGEST_WAIT_SECONDS or at_work >= MOST_AT_ONCE[rank]:
-            raise Overloaded(wait - LONGEST_WAIT_SECONDS)
+        excesses = [
+            queue.expected_wait(self._clock()) - LONGEST_WAIT_SECONDS[its]
+            for (name, its), queue in self._queues.items()
+            if name == model and its <= rank
+        ]
+        excess, at_work = max(excesses, default=0), sum(queue.length for queue in self._queues.values())
+        if excess > 0 or at_work >= MOST_AT_ONCE[rank]:
+            raise Overloaded(excess)

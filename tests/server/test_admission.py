@@ -52,6 +52,20 @@ def test_a_queue_is_judged_by_its_pace(door):
     door.enter()
 
 
+def test_a_burst_after_light_but_steady_work_is_let_in(door):
+    door.enter()
+    door.now = 60
+    door.enter(60)
+
+
+def test_a_prefetch_may_wait_longer(door):
+    door.enter(40, Rank.AHEAD)
+    door.now = 6
+    door.finish(10)
+    door.enter(11, Rank.AHEAD)
+    door.refusal(rank=Rank.AHEAD)
+
+
 def test_an_old_pace_does_not_count(door):
     door.enter(60)
     door.finish(40)
@@ -60,9 +74,9 @@ def test_an_old_pace_does_not_count(door):
 
 
 def test_a_model_that_loads_for_minutes_keeps_a_few_waiting_and_stops_no_other(door):
-    door.enter()
+    door.enter(5)
     door.now = 300
-    door.enter(15)
+    door.enter(11)
     door.refusal()
     door.enter(30, model="another")
 

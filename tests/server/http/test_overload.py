@@ -51,7 +51,7 @@ def ask(app):
 
 
 def test_a_flood_is_refused_while_edits_are_stored_and_then_all_goes_on(ask, services, monkeypatch):
-    monkeypatch.setattr(admission, "LONGEST_WAIT_SECONDS", 600)
+    monkeypatch.setattr(admission, "PACE_SECONDS", 600)
     arrived, release, translate = threading.Semaphore(0), threading.Event(), System.translate
 
     def held(*given):

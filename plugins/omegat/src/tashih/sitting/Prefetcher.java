@@ -19,10 +19,13 @@ final class Prefetcher {
     private static final long RETRY_MILLIS = 1000;
     /** A refusal may have cost the server an attempt to fetch a model. */
     private static final long REFUSED_MILLIS = 30_000;
+    /** After a stale suggestion, so many checks must pass before more than the nearest is fetched again. */
+    private static final int CHECKS_TO_TRUST = 4;
 
     final Questions questions;
     private final Map<Segment, Suggestion> held = new ConcurrentHashMap<>();
     private final AtomicInteger awaited = new AtomicInteger();
+    private final AtomicInteger doubt = new AtomicInteger();
     private final Semaphore news = new Semaphore(0);
     private volatile List<Segment> wanted = Collections.emptyList();
     private volatile boolean ready;
@@ -143,6 +146,9 @@ final class Prefetcher {
                 if (!held.containsKey(segment)) {
                     held.put(segment, questions.translate(segment, true));
                 }
+                if (doubt.get() > 0) {
+                    return;
+                }
             } catch (Trouble met) {
                 if (!met.isBusy()) {
                     segments.remove(segment);
@@ -155,7 +161,9 @@ final class Prefetcher {
     /** An unsent edit that the server will reject must not cost the segment its suggestion. */
     private boolean isCurrent(Suggestion suggestion) throws IOException {
         try {
-            return questions.isCurrent(suggestion);
+            boolean current = questions.isCurrent(suggestion);
+            doubt.updateAndGet(left -> current ? Math.max(left - 1, 0) : CHECKS_TO_TRUST);
+            return current;
         } catch (Trouble met) {
             rethrowUnlessRefusal(met);
             return false;

@@ -78,7 +78,8 @@ public final class FakeServer extends ExternalResource {
             reply(exchange, failure, failureBody);
         } else if (tooMuch.test(request)) {
             exchange.getResponseHeaders().set("Retry-After", retryAfter);
-            reply(exchange, 503, new Json().with("message", "busy").with("detail", new Json().with("busy", true)));
+            Json detail = new Json().with("busy", true);
+            reply(exchange, 503, new Json().with("message", "busy").with("detail", detail));
         } else if (request.list("edits", Json.class).stream().anyMatch(refused)) {
             reply(exchange, 422, new Json().with("message", "Too long").with("detail", new Json()));
         } else {

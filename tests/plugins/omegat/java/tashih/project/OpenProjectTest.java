@@ -69,7 +69,13 @@ public class OpenProjectTest {
 
     /** The one that follows has been asked for, so the next is held. */
     private void awaitPrefetch() throws InterruptedException {
-        await(() -> server.requests("translate").stream().filter(one -> one.flag("prefetch")).count() >= 2);
+        await(() -> prefetched().size() >= 2);
+    }
+
+    private List<String> prefetched() {
+        return server.requests("translate").stream().filter(one -> one.flag("prefetch"))
+                .map(one -> one.list("segments", Json.class).get(0).text("text"))
+                .collect(Collectors.toList());
     }
 
     private List<String> stored(String field) throws InterruptedException {
@@ -121,6 +127,17 @@ public class OpenProjectTest {
         project.translate(0, "Eins", true);
         server.stale = true;
         assertEquals("Two after 1", visit(1));
+    }
+
+    @Test
+    public void whileSuggestionsGoStaleOnlyTheNearestIsFetchedAgain() throws Exception {
+        learn();
+        visit(0);
+        await(() -> prefetched().size() == 3);
+        server.stale = true;
+        visit(1);
+        await(() -> prefetched().size() >= 5);
+        assertEquals(Arrays.asList("Two", "Three", "Four", "Three", "Three"), prefetched().subList(0, 5));
     }
 
     @Test
@@ -240,7 +257,7 @@ public class OpenProjectTest {
         server.tooMuch = request -> false;
         assertEquals("Two after 1", pane.get());
         assertFalse(Status.of(client, open).text.contains("busy"));
-        await(() -> server.requests("translate").stream().anyMatch(one -> one.toString().contains("Four")));
+        await(() -> prefetched().contains("Four"));
         assertEquals(1, server.requests("prepare").stream().filter(one -> !one.flag("plain")).count());
     }
 
