@@ -18,7 +18,8 @@ from werkzeug.test import encode_multipart
 from benchmarks.serving import Cost, cost_so_far
 from benchmarks.waits.inputs import SIZES, Texts
 from benchmarks.waits.requests import OPUS_CAT, Request, journeys
-from server.http import app, opus_cat
+from server import app
+from server.http import opus_cat
 from server.http.services import Services
 
 _MEMORY = {"source_lang": "en", "target_lang": "de", "memory": "default"}

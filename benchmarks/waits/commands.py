@@ -4,17 +4,20 @@ import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import click
 
-from benchmarks.serving import COMMAND, Cost, cost_of_command, cost_so_far
-from benchmarks.waits.inputs import PASSWORD, Size
+from benchmarks.serving import COMMAND, MODEL, Cost, cost_of_command, cost_so_far
+from benchmarks.waits.inputs import PASSWORD, SIZES, Size
 from server.cli.main import tashih
 
 SETTING_UP = ["learn memory.tmx", "learn edits.tsv --pair en-de", "glossary add terms.tsv"]
 SERVE = "serve --port 0 --opus-cat 0 --opus-cat-memory default --no-worker"
 SMALL_ONLY = {"retraining"}
 
+_MAY_COMPILE = "translate lines.txt", "corpus align"
+"""A model's first use is not what is timed."""
 _TINY = " ".join(
     f"--set {setting}" for setting in ("encoder_layers=1", "decoder_layers=1", "width=64", "vocabulary=1000")
 )
@@ -86,7 +89,7 @@ JOURNEYS = {
         "corpus align paper.en.txt paper.de.txt --pair en-de -o out.tsv",
         "corpus clean corpus.tsv --pair en-de -o out.tsv",
         "corpus split corpus.tsv --pair en-de --test 10% -o parts",
-        "corpus augment lines.txt --pair de-en -o out.tsv --model google-t5/t5-small",
+        f"corpus augment lines.txt --pair de-en -o out.tsv --model {MODEL[-1]}",
     ],
     "training": [f"train corpus.tsv --pair en-de --steps 1 -o trained {_TINY}"],
     "retraining": [
@@ -104,7 +107,10 @@ def cost_of(line: str, size: Size, environment: dict[str, str]) -> Cost:
     if line.startswith("restore"):
         environment = environment | {"TASHIH_HOME": "restored"}
     words = line.format(history=10 * size.lines).split()
-    return cost_of_command([*COMMAND, *words], env=environment, input=PASSWORD)
+    run = partial(cost_of_command, [*COMMAND, *words], env=environment, input=PASSWORD)
+    if size == SIZES["small"] and line.startswith(_MAY_COMPILE):
+        run()
+    return run()
 
 
 @contextmanager

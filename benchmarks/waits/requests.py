@@ -95,6 +95,8 @@ def _memory(_size: Size, _texts: Texts) -> list[Request | str]:
         Request("POST /memories/files", form={"files": Path("edited.xlf")}),
         Request("POST /api/v1/memories", {"name": "second"}),
         Request("POST /memories", form={"pair": "en-de", "name": "third"}),
+        "GET /memories/references",
+        Request("POST /memories/references", form={"references": "second"}),
         *(
             f"{method} /memories{what}/forget"
             for what in ("/entries/2", "/files/2", "")
