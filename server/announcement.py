@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
-import psutil
+from filelock import FileLock, Timeout
 
 from tmx.atomic import replacing
 
@@ -19,7 +19,13 @@ def served_at(home: Path) -> list[str]:
 
 
 def _is_alive(announcement: Path) -> bool:
-    return not announcement.stem.isdecimal() or psutil.pid_exists(int(announcement.stem))
+    """A server holds a lock while it runs. Its number would not tell, since another process may get that."""
+    lock = announcement.with_suffix(".lock")
+    try:
+        with FileLock(lock, blocking=False) if lock.exists() else nullcontext():
+            return False
+    except Timeout:
+        return True
 
 
 @contextmanager
@@ -28,11 +34,19 @@ def announced(home: Path, address: str) -> Iterator[None]:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     for other in folder.glob("*.address"):
         if not _is_alive(other):
-            other.unlink(missing_ok=True)
+            _withdraw(other)
     own = folder / f"{os.getpid()}.address"
-    with replacing(own, mode=0o600) as stream:
-        stream.write(address.encode())
-    try:
+    with ExitStack() as stack:
+        stack.callback(_withdraw, own)
+        # Servers in containers can share a home and have the same number.
+        with suppress(Timeout):
+            stack.enter_context(FileLock(own.with_suffix(".lock"), timeout=1))
+        with replacing(own, mode=0o600) as stream:
+            stream.write(address.encode())
         yield
-    finally:
-        own.unlink(missing_ok=True)
+
+
+def _withdraw(announcement: Path) -> None:
+    for file in announcement, announcement.with_suffix(".lock"):
+        with suppress(OSError):
+            file.unlink()

@@ -4,8 +4,10 @@ import threading
 
 from server.settings import Settings
 from tmx.fuzzy.matcher import Matcher
-from tmx.store.database import PostgresStore, SqliteStore, Store
+from tmx.store.database import Store
+from tmx.store.postgresql import PostgresStore
 from tmx.store.schema import upgrade
+from tmx.store.sqlite import SqliteStore
 
 DATABASE_FILE = "tashih.db"
 

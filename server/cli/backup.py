@@ -37,7 +37,7 @@ def tell(what: str, file: Path, contents: Contents, as_json: bool) -> None:
         )
     if contents.missing_models:
         click.echo(
-            f"Tuned models whose weights were not found: {contents.missing_models}. "
+            f"Tuned models whose weights are missing or damaged: {contents.missing_models}. "
             "Where several machines serve, back up with their TASHIH_TUNED_FOLDER.",
             err=True,
         )

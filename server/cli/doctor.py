@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from lang.codes import Pair
+from nmt.models.cache import distrust
 from server.cli.omegat import config_option
 from server.cli.options import echo_json, json_option, model_option, pair_option, progress_bar
 from server.doctor.connection import check_plugin, check_token
@@ -48,6 +49,7 @@ def _checks(pair: Pair | None, model: str | None, config: Path) -> Iterator[tupl
         yield "database", list(check_database(workspace))
         yield "token", list(check_token(settings.home))
         yield "plugin", list(check_plugin(config, settings))
+        distrust(settings.cache)
         with progress_bar() as progress, closing(Models(settings, model, progress)) as models:
             pairs = [pair] if pair else pairs_to_check(workspace, models)
             findings = [finding for one in pairs for finding in check_model(models, one, bool(model))]

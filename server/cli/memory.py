@@ -9,7 +9,7 @@ from server.cli.tables import print_table
 from server.memory_wording import named_versions, what_goes
 from server.printing import counted, one_line
 from server.settings import Settings
-from server.usecases.forget import Forgetting
+from server.usecases.forget import Forgetting, perhaps_repeated
 from server.usecases.memories import choose_memory, choose_named, find_import
 from server.usecases.memory_export import export_memory
 from server.usecases.users import who_is_shut_out
@@ -175,17 +175,18 @@ def forget(
     if [bool(sources), import_id is not None, everything].count(True) != 1:
         raise click.UsageError("say what to forget with one of --source TEXT, --import ID and --all")
     file = None
-    if import_id is not None:
-        chosen, file = find_import(workspace, pair, memory, import_id)
-    else:
-        chosen = choose_memory(workspace, pair, memory)
-    if everything:
-        resolve_memory(workspace.store, chosen.pair, memory)  # Only `default` can be erased unnamed.
-    forgetting = Forgetting(workspace, chosen, [Segment.parse(source) for source in sources], import_id)
-    lost = forgetting.versions_lost()
-    if not (yes or _agrees(one_line(f"Erase {what_goes(forgetting, lost, file)}? This cannot be undone."))):
-        raise click.ClickException("nothing was erased; answer y, or give --yes")
-    count = forgetting.carry_out()
+    with perhaps_repeated(workspace):
+        if import_id is not None:
+            chosen, file = find_import(workspace, pair, memory, import_id)
+        else:
+            chosen = choose_memory(workspace, pair, memory)
+        if everything:
+            resolve_memory(workspace.store, chosen.pair, memory)  # Only `default` can be erased unnamed.
+        forgetting = Forgetting(workspace, chosen, [Segment.parse(source) for source in sources], import_id)
+        lost = forgetting.versions_lost()
+        if not (yes or _agrees(what_goes(forgetting, lost, file))):
+            raise click.ClickException("nothing was erased; answer y, or give --yes")
+        count = forgetting.carry_out()
     if as_json:
         echo_json({"forgotten": count, **({"retired": [version.number for version in lost]} if lost else {})})
     else:
@@ -206,8 +207,8 @@ def _settings_line(store: Store, one: Memory) -> str:
     )
 
 
-def _agrees(question: str) -> bool:
+def _agrees(what: str) -> bool:
     try:
-        return click.confirm(question, err=True)
+        return click.confirm(one_line(f"Erase {what}? This cannot be undone."), err=True)
     except click.Abort:  # No terminal to answer on, or Ctrl+C.
         return False

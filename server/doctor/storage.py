@@ -5,13 +5,13 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from nmt.models.tuned import ADAPTER_FILE
 from server.doctor.finding import Finding
 from server.settings import Settings
+from server.usecases.tuned_folders import has_whole_weights
 from server.workspace import DATABASE_FILE, Workspace
 from tmx.errors import StorageError
 from tmx.store.copying import entry_count
-from tmx.store.retraining.versions import folders_in_service
+from tmx.store.retraining.versions import Standing, versions_on_disk
 
 _GB = 1e9
 _LEAST_FREE = 2 * _GB
@@ -28,22 +28,24 @@ def check_database(workspace: Workspace) -> Iterator[Finding]:
             yield Finding(f"{store.name}: {fault.what}", fault.fix)
             return
         yield Finding(f"{store.name} can be written, and holds {entry_count(store):,} entries")
-        serving = folders_in_service(store)
+        serving = [version for version in versions_on_disk(store) if version.state == Standing.IN_SERVICE]
     except (StorageError, OSError) as error:
         yield Finding(
             str(error),
             "Check that PostgreSQL is running, and the host, user and password in TASHIH_DATABASE_URL."
             if settings.database_url
-            else "If it is locked or read-only, stop the other program or mend the permissions. If it is "
-            "damaged, move TASHIH_HOME aside and run `tashih restore` on the latest backup.",
+            else "If it is locked, read-only or full, stop the other program, mend the permissions or make "
+            "room. If it is damaged, move TASHIH_HOME aside and run `tashih restore` on the latest backup.",
         )
         return
-    if lost := [name for name in serving if not (settings.tuned_models / name / ADAPTER_FILE).exists()]:
-        yield Finding(
-            f"tuned models in service that are not in {settings.tuned_models}: {len(lost)}; "
-            "the base model serves in their place",
-            "Set TASHIH_TUNED_FOLDER to the folder that all servers share, or run `tashih retrain`.",
-        )
+    for version in serving:
+        if not has_whole_weights(settings.tuned_models, version):
+            yield Finding(
+                f"the weights in {settings.tuned_models / version.folder} are missing or damaged; "
+                "the base model serves in their place",
+                f"Copy them from models/{version.folder} in a backup, or run `tashih retrain`. With several "
+                "servers, set TASHIH_TUNED_FOLDER to the folder that all share.",
+            )
 
 
 def check_disks(settings: Settings) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """Every failure as `{"message", "detail"}`, with a status that says whose move it is."""
 
+import errno
 import logging
 import re
 from functools import partial
@@ -91,6 +92,8 @@ def described(error: Exception) -> HTTPError:
         return HTTPError(429, str(error), headers={"Retry-After": str(error.seconds)})
     if isinstance(error, Overloaded):
         return HTTPError(503, str(error), {"busy": True}, {"Retry-After": str(error.seconds)})
+    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        error = StorageError("the server's disk is full")
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
             return HTTPError(status, _words_of(error), headers={"Retry-After": "2"} if status == 503 else {})

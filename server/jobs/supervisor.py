@@ -11,18 +11,18 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from pathlib import Path
+from functools import partial
 from typing import Any
 
-from nmt.models.tuned import ADAPTER_FILE, GATE_FILE
 from nmt.subprocesses import Child, ChildFailed
 from server.jobs.priority import kill_with_descendants, make_humble
 from server.retraining.clock import Reading
-from server.usecases.versions import sweep_models
+from server.usecases.tuned_folders import secure_weights, sweep_models
 from server.workspace import Workspace
 from tmx.errors import StorageError
+from tmx.store.database import patiently
 from tmx.store.retraining.example_changes import Change, add_examples
-from tmx.store.retraining.jobs import Job, State, end_job, renew
+from tmx.store.retraining.jobs import LEASE, OUTAGE_SECONDS, Job, State, end_job, renew
 from tmx.store.retraining.versions import Learned, next_number, promote
 
 _BEAT_SECONDS = 1.0
@@ -43,17 +43,28 @@ def supervise(
 ) -> None:
     """Run a job that the caller has claimed. However this ends, the job has ended too."""
     state, message = State.FAILED, "It failed; the log says where."
+    stop = stop or threading.Event()
+
+    def end() -> None:
+        try:
+            with workspace.store.writing() as connection:
+                end_job(connection, job.id, state, message)
+        finally:
+            # It may be the job's own files that have filled the disk.
+            sweep_models(workspace, job.folder)
+
     try:
-        _finish(workspace, job, *_Watch(workspace, job, humble).outcome(show, stop or threading.Event()))
-    except (ChildFailed, _Stopped) as cause:
+        outcome = _Watch(workspace, job, humble).outcome(show, stop)
+        patiently(partial(_finish, workspace, job, *outcome), OUTAGE_SECONDS, stop)
+    except (ChildFailed, OSError, _Stopped) as cause:
         message = f"It failed: {cause}."
     except KeyboardInterrupt:
         state, message = State.CANCELLED, "It was cancelled."
+        stop.set()
         raise
     finally:
-        with workspace.store.writing() as connection:
-            end_job(connection, job.id, state, message)
-        sweep_models(workspace, job.folder)
+        # After that long the lease has lapsed, which ends the job too.
+        patiently(end, LEASE.total_seconds(), stop)
 
 
 class _Watch:
@@ -105,9 +116,9 @@ def _finish(
     version: dict[str, Any] | None,
     examples: list[list[Any]],
 ) -> None:
-    """The job ends and its model goes into service together, or neither happens."""
+    """The job ends and its model goes into service together, or neither happens. Safe to repeat."""
     if version:
-        _flush(workspace.settings.tuned_models / job.folder)
+        version = version | {"checksums": secure_weights(workspace.settings.tuned_models / job.folder)}
     with workspace.store.writing() as connection:
         if version:
             number = next_number(connection, job.memory)
@@ -119,9 +130,3 @@ def _finish(
         if version:
             learned = Learned(*map(version.pop, Learned._fields))
             promote(connection, job.memory, learned, folder=job.folder, report=report, **version)
-
-
-def _flush(folder: Path) -> None:
-    for file in folder / ADAPTER_FILE, folder / GATE_FILE:
-        with suppress(FileNotFoundError), file.open("r+b") as stream:
-            os.fsync(stream.fileno())

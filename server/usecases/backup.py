@@ -2,29 +2,32 @@
 
 import errno
 import shutil
-import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy.exc import StatementError
 
-from nmt.models.tuned import ADAPTER_FILE, KEPT_FILES
+from nmt.models.tuned import KEPT_FILES
 from nmt.progress import Progress
 from server.tokens import TOKEN_FILE
+from server.usecases.tuned_folders import has_whole_weights
 from server.workspace import DATABASE_FILE, Workspace
-from tmx.atomic import replacing
+from tmx.atomic import clear_abandoned, replacing, scratch_folder
 from tmx.documents.archive import ZIP_DAMAGE
 from tmx.errors import InputError, StorageError
 from tmx.store.copying import check_columns, copy_rows, entry_count, holds_work, refuse_if_in_use, snapshot
-from tmx.store.database import SqliteStore, Store
+from tmx.store.database import Store
 from tmx.store.memories import stored_memories
-from tmx.store.retraining.versions import folders_in_use
+from tmx.store.retraining.versions import versions_on_disk
 from tmx.store.schema import upgrade
+from tmx.store.sqlite import SqliteStore
 
 _MODELS = "models"
+_COPYING = "Copying the database"
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class Contents:
     entries: int
     tuned_models: int
     missing_models: int
-    """Versions that the database lists, but whose weights were not found."""
+    """Versions that the database lists, but whose weights are missing or damaged."""
 
 
 def back_up(workspace: Workspace, output: Path, progress: Progress) -> Contents:
@@ -47,13 +50,16 @@ def back_up(workspace: Workspace, output: Path, progress: Progress) -> Contents:
     with (
         replacing(output, mode=0o600) as stream,
         zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-        tempfile.TemporaryDirectory(prefix=".tashih-", dir=output.parent) as scratch,
+        scratch_folder(output.parent) as scratch,
     ):
-        database = Path(scratch, DATABASE_FILE)
-        progress("Copying the database", 0, 1)
-        snapshot(workspace.store, database, progress)
-        with closing(SqliteStore(database)) as copy:
-            contents, folders = _contents(copy, settings.tuned_models)
+        database = scratch / DATABASE_FILE
+        progress(_COPYING, 0, 1)
+        try:
+            snapshot(workspace.store, database, partial(progress, _COPYING))
+            with closing(SqliteStore(database)) as copy:
+                contents, folders = _contents(copy, settings.tuned_models)
+        except StorageError as error:
+            raise StorageError(f"cannot back up to {output}: {error}") from error
         progress("Packing", 0, 1)
         for folder in folders:
             for file in filter(Path.exists, map(folder.joinpath, KEPT_FILES)):
@@ -69,23 +75,23 @@ def restore(workspace: Workspace, backup: Path, progress: Progress) -> Contents:
     settings, store = workspace.settings, workspace.store
     if not _is_backup(backup):
         raise InputError(f"{backup} is not a whole backup from `tashih backup`")
+    clear_abandoned(settings.home)
     with store.reading() as connection:
         refuse_if_in_use(store, connection)
     settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".restoring-", dir=settings.home) as scratch:
-        unpacked = Path(scratch)
+    with scratch_folder(settings.home) as unpacked:
         progress("Unpacking", 0, 1)
         _unpack(backup, unpacked)
         with _opened(unpacked / DATABASE_FILE, backup) as saved:
             contents, folders = _contents(saved, unpacked / _MODELS)
-            # The weights first, so that no version is in service without them.
+            # The rows last: until they are there, it can be done again.
             for folder in folders:
                 (place := settings.tuned_models / folder.name).mkdir(mode=0o700, parents=True, exist_ok=True)
                 for file in folder.iterdir():
                     _put(file, place)
-            copy_rows(saved, store, progress)
-        if (unpacked / TOKEN_FILE).exists():
-            _put(unpacked / TOKEN_FILE, settings.home)
+            if (unpacked / TOKEN_FILE).exists():
+                _put(unpacked / TOKEN_FILE, settings.home)
+            copy_rows(saved, store, partial(progress, _COPYING))
     return contents
 
 
@@ -131,8 +137,12 @@ def _unpack(backup: Path, folder: Path) -> None:
 
 def _contents(store: Store, models: Path) -> tuple[Contents, list[Path]]:
     """With the folders of its tuned models."""
-    listed = folders_in_use(store)
-    folders = [file.parent for file in models.glob(f"*/{ADAPTER_FILE}") if file.parent.name in listed]
+    listed = versions_on_disk(store)
+    # Only those that are found there: a backup's own rows could name any place.
+    found = {folder.name for folder in models.glob("*")}
+    folders = [
+        models / one.folder for one in listed if one.folder in found and has_whole_weights(models, one)
+    ]
     contents = Contents(
         len(stored_memories(store)), entry_count(store), len(folders), len(listed) - len(folders)
     )

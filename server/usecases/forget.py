@@ -1,14 +1,17 @@
 """Forgetting text, in the database and in the tuned models that have learned it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
+from server.usecases.tuned_folders import sweep_models
 from server.usecases.uploads import clear_abandoned_uploads
-from server.usecases.versions import sweep_models
 from server.workspace import Workspace
-from tmx.errors import StorageError
+from tmx.atomic import clear_abandoned
+from tmx.errors import InputError, StorageError
 from tmx.segment import Segment
 from tmx.store.entry import source_key
+from tmx.store.erasure import finish_erasing
 from tmx.store.forgetting import (
     forget_import,
     forget_memory,
@@ -58,8 +61,7 @@ class Forgetting:
                 )
             return forget_memory(store, self.memory)
         finally:
-            sweep_models(self.workspace)
-            clear_abandoned_uploads(self.workspace)
+            _clear_files(self.workspace)
 
 
 def erase_document(workspace: Workspace, document: StoredDocument) -> int:
@@ -67,4 +69,26 @@ def erase_document(workspace: Workspace, document: StoredDocument) -> int:
     try:
         return forget_document(workspace.store, document)
     finally:
-        sweep_models(workspace)
+        _clear_files(workspace)
+
+
+def finish_interrupted(workspace: Workspace) -> None:
+    """Clear away the text that a kill or a full disk has left outside the memories."""
+    _clear_files(workspace)
+    finish_erasing(workspace.store)
+
+
+@contextmanager
+def perhaps_repeated(workspace: Workspace) -> Iterator[None]:
+    """Where there is nothing to forget, an earlier attempt may have been cut short before its last steps."""
+    try:
+        yield
+    except InputError:
+        finish_interrupted(workspace)
+        raise
+
+
+def _clear_files(workspace: Workspace) -> None:
+    clear_abandoned(workspace.settings.home)
+    clear_abandoned_uploads(workspace)
+    sweep_models(workspace)

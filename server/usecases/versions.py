@@ -1,6 +1,5 @@
-"""Describing a memory's tuned models and jobs, and clearing away what is left of old ones."""
+"""Describing a memory's tuned models and jobs."""
 
-import shutil
 from dataclasses import asdict
 from typing import Any
 
@@ -9,24 +8,8 @@ from tmx.store.memories import Memory
 from tmx.store.retraining.example_changes import examples_of
 from tmx.store.retraining.jobs import Job
 from tmx.store.retraining.schedules import Schedule
-from tmx.store.retraining.versions import Version, folders_in_use, folders_of_ended_jobs, versions_of
+from tmx.store.retraining.versions import Version, versions_of
 from tmx.store.searching import pairs_by_id
-
-
-def sweep_models(workspace: Workspace, *own: str) -> bool:
-    """Delete the folders of pruned and retired versions, and of jobs that promoted nothing.
-
-    `own` are folders that the caller knows to be this database's, even if their memory has been forgotten.
-    Gives whether all are gone.
-    """
-    store, home = workspace.store, workspace.settings.tuned_models
-    # In this order: a job ends and its version appears at the same moment.
-    ended = {*own, *folders_of_ended_jobs(store, [folder.name for folder in home.glob("*")])}
-    spent = [home / name for name in ended - folders_in_use(store)]
-    for folder in spent:
-        # On Windows a server may still have a file open. The next sweep gets it.
-        shutil.rmtree(folder, ignore_errors=True)
-    return not any(folder.exists() for folder in spent)
 
 
 def _described_version(workspace: Workspace, memory: Memory, version: Version) -> dict[str, Any]:

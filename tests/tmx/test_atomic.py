@@ -1,8 +1,10 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
-from tmx.atomic import replacing
+from tmx.atomic import replacing, scratch_folder
 
 
 def test_a_failure_leaves_the_old_file_and_nothing_else(tmp_path):
@@ -24,3 +26,16 @@ def test_a_replaced_file_keeps_its_permissions_and_links(tmp_path):
     with replacing(link) as stream:
         stream.write(b"new")
     assert (link.is_symlink(), path.read_text(), path.stat().st_mode & 0o777) == (True, "new", 0o600)
+
+
+def test_what_a_killed_process_left_is_cleared_but_not_a_running_one_s(tmp_path):
+    dies = (
+        "import os, pathlib, sys; from tmx.atomic import *; here = pathlib.Path(sys.argv[1])\n"
+        "with replacing(here / 'lost'), scratch_folder(here): os._exit(0)"
+    )
+    with scratch_folder(tmp_path) as own:
+        subprocess.run([sys.executable, "-c", dies, tmp_path], check=True)
+        assert len(list(tmp_path.iterdir())) == 3
+        with replacing(tmp_path / "file"):
+            pass
+        assert set(tmp_path.iterdir()) == {own, tmp_path / "file"}

@@ -19,16 +19,16 @@ from sqlalchemy import (
 )
 
 from tmx.errors import Conflict, StorageError
-from tmx.store.database import CHUNK_ROWS, SqliteStore, Store
+from tmx.store.database import CHUNK_ROWS, Store
 from tmx.store.schema import all_tables, upgrade
+from tmx.store.sqlite import SqliteStore
 from tmx.store.tables import visible_entries
 
-Progress = Callable[[str, int, int], object]
 _WORK = ("memories", "users")
 _SQLITE_SEQUENCES = table("sqlite_sequence", column("name"), column("seq"))
 
 
-def snapshot(store: Store, path: Path, progress: Progress) -> None:
+def snapshot(store: Store, path: Path, progress: Callable[[int, int], object]) -> None:
     """Write the database, as it is at one moment, to a new SQLite file. Writers go on meanwhile."""
     if isinstance(store, SqliteStore):
         store.copy_to(path)
@@ -63,7 +63,7 @@ def entry_count(store: Store) -> int:
         return connection.execute(select(func.count()).select_from(visible_entries)).scalar_one()
 
 
-def copy_rows(source: Store, target: Store, progress: Progress) -> None:
+def copy_rows(source: Store, target: Store, progress: Callable[[int, int], object]) -> None:
     """All or nothing. Both have the current schema."""
     tables = list(all_tables().values())
     with source.reading() as reading, target.writing() as writing:
@@ -74,7 +74,7 @@ def copy_rows(source: Store, target: Store, progress: Progress) -> None:
         for one in reversed(tables):
             writing.execute(delete(one))
         for done, one in enumerate(tables):
-            progress("Copying the database", done, len(tables))
+            progress(done, len(tables))
             rows = select(one).order_by(*one.primary_key).execution_options(yield_per=_rows_at_once(one))
             for part in reading.execute(rows).partitions():
                 writing.execute(insert(one), [row._asdict() for row in part])

@@ -1,19 +1,15 @@
-"""Connections, transactions and locks: all that differs between SQLite and PostgreSQL."""
+"""Connections, transactions and locks, as SQLite and PostgreSQL both have to give them."""
 
-import sqlite3
 import threading
 import time
-import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from importlib import import_module
 from itertools import islice
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, exc, func, make_url, select
+from sqlalchemy import Connection, Engine, Table, exc
 
 from tmx.errors import StorageError
 
@@ -35,6 +31,21 @@ def upsert(dialect: str, table: Table) -> Any:
     return import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
 
 
+def patiently(action: Callable[[], T], seconds: float, stop: threading.Event | None = None) -> T:
+    """Try again each second while the database is away or full."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return action()
+        except StorageError:
+            if time.monotonic() >= deadline or (stop or threading.Event()).wait(1):
+                raise
+
+
+class Taken(Exception):
+    """Somebody else is doing that task."""
+
+
 class Fault(NamedTuple):
     what: str
     fix: str
@@ -46,6 +57,8 @@ class Store(ABC):
     def __init__(self, engine: Engine, name: str) -> None:
         self._engine = engine
         self.name = name
+        self.patience_seconds = 0.0
+        """How long to go on trying to connect. A request's client can wait better than its thread."""
 
     @abstractmethod
     def reading(self) -> AbstractContextManager[Connection]:
@@ -56,8 +69,15 @@ class Store(ABC):
         """One transaction, on disk when the block ends."""
 
     @abstractmethod
-    def exclusive(self, task: str) -> AbstractContextManager[object]:
-        """Wait until nobody else does `task`. A process that dies lets go."""
+    def exclusive(self, task: str, wait: bool = True) -> AbstractContextManager[object]:
+        """Wait until nobody else does `task`, or else raise `Taken`. A process that dies lets go."""
+
+    def erasing(self) -> AbstractContextManager[Connection]:
+        """A transaction after which the database `owes_scrub`, until one has run to its end."""
+        return self.writing()
+
+    def owes_scrub(self) -> bool:
+        return False
 
     @abstractmethod
     def scrub(self) -> None:
@@ -76,145 +96,22 @@ class Store(ABC):
 
     @contextmanager
     def _connected(self) -> Iterator[Connection]:
+        with self._naming_failure(), patiently(self._connect, self.patience_seconds) as connection:
+            yield connection
+            connection.commit()
+
+    def _connect(self) -> Connection:
+        with self._naming_failure():
+            return self._engine.connect()
+
+    @contextmanager
+    def _naming_failure(self) -> Iterator[None]:
         try:
-            with self._engine.connect() as connection:
-                yield connection
-                connection.commit()
+            yield
         except (exc.IntegrityError, exc.DataError):
             raise  # A fault of ours, not of the storage.
         except (exc.DBAPIError, exc.TimeoutError) as error:
-            cause = str(getattr(error, "orig", error)).partition("\n")[0]
-            raise StorageError(f"{self.name}: {cause}") from error
+            raise StorageError(f"{self.name}: {self._cause(getattr(error, 'orig', error))}") from error
 
-
-class SqliteStore(Store):
-    def __init__(self, path: Path) -> None:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # The folder may be one that others can enter. SQLite gives its log the mode of this file.
-        if not path.exists():
-            path.touch(mode=0o600)
-        engine = create_engine(
-            URL.create("sqlite", database=str(path)),
-            connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
-            max_overflow=-1,
-            hide_parameters=True,
-        )
-        event.listen(engine, "connect", self._configure)
-        super().__init__(engine, str(path))
-        self._path = path
-        # Threads queue here, since SQLite makes them poll and the unlucky starve.
-        self._turn = threading.Lock()
-
-    @staticmethod
-    def _configure(connection: sqlite3.Connection, _record: object) -> None:
-        for setting in (
-            "journal_mode=WAL",
-            "synchronous=FULL",
-            "fullfsync=ON",  # On macOS a plain fsync stops short of the disk.
-            "secure_delete=ON",
-            "foreign_keys=ON",
-        ):
-            connection.execute(f"PRAGMA {setting}")
-
-    @contextmanager
-    def reading(self) -> Iterator[Connection]:
-        with self._connected() as connection:
-            connection.exec_driver_sql("BEGIN")
-            yield connection
-
-    @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        if not self._turn.acquire(timeout=LOCK_WAIT_SECONDS):
-            raise StorageError(f"{self.name}: database is locked")
-        try:
-            with self._connected() as connection:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-                yield connection
-        finally:
-            self._turn.release()
-
-    def exclusive(self, task: str) -> AbstractContextManager[object]:
-        return FileLock(self._path.with_name(f"{task}.lock"))
-
-    def fault(self) -> Fault | None:
-        with self.reading() as connection:
-            verdict = " ".join(str(connection.exec_driver_sql("PRAGMA quick_check(1)").scalar()).split())
-        fix = "Stop Tashih, move TASHIH_HOME aside, and run `tashih restore` on the latest backup."
-        return None if verdict == "ok" else Fault(f"it is damaged ({verdict})", fix)
-
-    def copy_to(self, path: Path) -> None:
-        """A new file, without the free pages."""
-        with self._connected() as connection:
-            connection.exec_driver_sql("VACUUM INTO ?", (str(path),))
-
-    def scrub(self) -> None:
-        with self._turn, self._connected() as connection:
-            # secure_delete misses the copies that a row leaves behind when pages are rebalanced.
-            connection.exec_driver_sql("VACUUM")
-            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-                raise StorageError(
-                    f"{self.name}: forgotten, but another program is reading the database, "
-                    "so the text stays in its -wal file until every program has closed it"
-                )
-
-
-class PostgresStore(Store):
-    def __init__(self, address: str) -> None:
-        try:
-            url = make_url(address)
-        except (exc.ArgumentError, ValueError):
-            url = None
-        if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
-            raise StorageError("TASHIH_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/DATABASE")
-        try:
-            engine = create_engine(
-                url.set(drivername="postgresql+psycopg"),
-                connect_args={
-                    "connect_timeout": LOCK_WAIT_SECONDS,
-                    "client_encoding": "utf8",
-                    # A plan prepared while a table was empty would scan all of it during an import.
-                    "prepare_threshold": None,
-                },
-                pool_pre_ping=True,
-                hide_parameters=True,
-            )
-        except ImportError as error:
-            raise StorageError(
-                "PostgreSQL needs its driver: install Tashih with the extra [postgresql]"
-            ) from error
-        super().__init__(engine, f"PostgreSQL database {url.database}")
-
-    @contextmanager
-    def reading(self) -> Iterator[Connection]:
-        with self._connected() as connection:
-            yield connection.execution_options(isolation_level="REPEATABLE READ")
-
-    @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        with self._connected() as connection:
-            connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'")
-            self._lock(connection, "writing")
-            yield connection
-
-    @contextmanager
-    def exclusive(self, task: str) -> Iterator[None]:
-        with self._connected() as connection:
-            self._lock(connection, task)
-            yield
-
-    @staticmethod
-    def _lock(connection: Connection, task: str) -> None:
-        connection.execute(select(func.pg_advisory_xact_lock(zlib.crc32(f"tashih {task}".encode()))))
-
-    def fault(self) -> Fault | None:
-        with self.reading() as connection:
-            for setting in ("fsync", "synchronous_commit"):
-                if connection.scalar(select(func.current_setting(setting))) == "off":
-                    what = f"{setting} is off, so a crash can lose acknowledged post-edits"
-                    return Fault(what, f"Set {setting} = on in postgresql.conf, and reload PostgreSQL.")
-        return None
-
-    def scrub(self) -> None:
-        with self._connected() as connection:
-            connection.execution_options(isolation_level="AUTOCOMMIT")
-            connection.exec_driver_sql("VACUUM")
+    def _cause(self, error: BaseException) -> str:
+        return str(error).partition("\n")[0]

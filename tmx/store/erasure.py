@@ -1,10 +1,13 @@
 """The steps that every kind of forgetting is made of."""
 
+from contextlib import suppress
+
 from sqlalchemy import BigInteger, ColumnElement, Connection, delete, exists, insert, literal, select, update
 
 from lang.codes import Pair
 from tmx.store.dashboard.tally import catch_up
-from tmx.store.database import Store
+from tmx.store.database import Store, Taken
+from tmx.store.imports import BULK_CHANGE, sweep
 from tmx.store.memories import of_pair, raise_revision, readers_of
 from tmx.store.retraining.jobs import stop_running_job
 from tmx.store.retraining.versions import retire
@@ -63,6 +66,14 @@ def scrub(store: Store) -> None:
     # The dashboard's sums hold the names of files and translators.
     catch_up(store)
     store.scrub()
+
+
+def finish_erasing(store: Store) -> None:
+    """What a kill or a full disk has left of a forgetting or an import, unless one is under way."""
+    with suppress(Taken), store.exclusive(BULK_CHANGE, wait=False):
+        sweep(store)
+        if store.owes_scrub():
+            scrub(store)
 
 
 def _drop_borrowed_suggestions(connection: Connection, memory_id: int, doomed: ColumnElement[bool]) -> None:

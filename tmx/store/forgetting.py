@@ -19,7 +19,7 @@ from tmx.store.web_editor.erasure import erase_translations
 def forget_sources(store: Store, memory: Memory, sources: Sequence[Segment]) -> int:
     """Every translation of these sources."""
     erased = 0
-    with bulk_change(store), store.writing() as connection:
+    with bulk_change(store), store.erasing() as connection:
         memory_id = id_for_writing(connection, memory)
         for key, source in {source_key(source): source for source in sources}.items():
             doomed = (entries.c.memory_id == memory_id) & (entries.c.source_key == key)
@@ -39,7 +39,7 @@ def forget_sources(store: Store, memory: Memory, sources: Sequence[Segment]) -> 
 
 def forget_import(store: Store, memory: Memory, import_id: int) -> int:
     with bulk_change(store):
-        with store.writing() as connection:
+        with store.erasing() as connection:
             memory_id = id_for_writing(connection, memory)
             doomed = with_corrections(connection, memory_id, entries.c.batch_id == import_id)
             if not hide_batches(
@@ -61,7 +61,7 @@ def forget_memory(store: Store, memory: Memory) -> int:
     with bulk_change(store):
         # A second round removes the emptied memory, unless a post-edit has arrived during the sweep.
         while True:
-            with store.writing() as connection:
+            with store.erasing() as connection:
                 memory_id = id_for_writing(connection, memory)
                 drop_suggestions(connection, memory_id)
                 if not hide_batches(connection, memory_id):

@@ -17,6 +17,8 @@ from tmx.store.novelty import Provenance, Slot, Translations, outranks
 from tmx.store.rows import entry_columns, entry_of
 from tmx.store.tables import batches, entries
 
+BULK_CHANGE = "import"
+"""The name of the exclusive task."""
 _MANY_TRANSLATIONS = 16
 """A source with so many is kept in memory, since reading them for every chunk would take quadratic time."""
 
@@ -146,7 +148,7 @@ def importing(store: Store, score: Callable[[Entry], None]) -> Iterator[Staging]
 @contextmanager
 def bulk_change(store: Store) -> Iterator[None]:
     """One at a time, so a hidden batch that is found on entering was left by a process that died."""
-    with store.exclusive("import"):
+    with store.exclusive(BULK_CHANGE):
         sweep(store)
         try:
             yield
@@ -157,7 +159,7 @@ def bulk_change(store: Store) -> Iterator[None]:
 
 
 def sweep(store: Store) -> None:
-    """Delete the hidden batches. Only inside `bulk_change`."""
+    """Delete the hidden batches. Only while holding `BULK_CHANGE`."""
     hidden = select(batches.c.id).where(batches.c.revision.is_(None))
     with store.reading() as connection:
         batch_ids = connection.scalars(hidden).all()

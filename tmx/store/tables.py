@@ -26,7 +26,7 @@ from sqlalchemy import (
 
 from tmx.store.entry import in_utc
 
-SCHEMA_REVISION = "0009"
+SCHEMA_REVISION = "0010"
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 

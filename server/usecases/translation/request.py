@@ -1,6 +1,7 @@
 """Answering a client's request for suggestions."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from lang.codes import Pair
@@ -19,6 +20,7 @@ from server.usecases.translation.suggest import (
 )
 from server.usecases.translation.systems import read_ahead, system_of
 from server.workspace import Workspace
+from tmx.errors import StorageError
 from tmx.store.memories import Memory, resolve_memory
 
 _SHORT_CHARACTERS = 1000
@@ -102,7 +104,11 @@ class Desk:
         if record:
             # A completion is never recorded: it is partly the translator's own text.
             whole = [index for index, request in enumerate(requests) if not request.prefix]
-            record_offers(self.workspace, memory, [requests[i] for i in whole], [offers[i] for i in whole])
+            # On a full disk translators can still work, and an edit's `mt` says what it began with.
+            with suppress(StorageError):
+                record_offers(
+                    self.workspace, memory, [requests[i] for i in whole], [offers[i] for i in whole]
+                )
 
 
 def desk_for(

@@ -1,10 +1,12 @@
 """Finding the system that serves a memory, and getting it ready."""
 
+import logging
 from concurrent.futures import Future
+from functools import cache
 
-from nmt.models.tuned import ADAPTER_FILE
 from server.models import Models
 from server.system import System, Tuning
+from server.usecases.tuned_folders import has_whole_weights
 from server.workspace import Workspace
 from tmx.placement import model_text
 from tmx.store.memories import Memory, language_model_of
@@ -25,12 +27,22 @@ def lm_to_serve(setting: str | None, earned: str | None) -> str | None:
 
 
 def version_serving(workspace: Workspace, models: Models, memory: Memory) -> Version | None:
-    """The one in service that was tuned from this base model, unless the database came here without it."""
+    """The one in service that was tuned from this base model, unless its weights are missing or damaged."""
     for version in versions_in_service(workspace.store, memory):
-        adapter = workspace.settings.tuned_models / version.folder / ADAPTER_FILE
-        if adapter.exists() and version.base_fingerprint == models.fingerprint(memory.pair):
+        if not has_whole_weights(workspace.settings.tuned_models, version):
+            _warn_once(memory, version.number)
+        elif version.base_fingerprint == models.fingerprint(memory.pair):
             return version
     return None
+
+
+@cache
+def _warn_once(memory: Memory, number: int) -> None:
+    logging.getLogger(__name__).warning(
+        "Version %s of %s is not used, since its weights are missing or damaged; see `tashih doctor`",
+        number,
+        memory,
+    )
 
 
 def read_ahead(workspace: Workspace, system: System, memory: Memory) -> Future[None]:

@@ -131,4 +131,4 @@ def test_a_damaged_backup_restores_nothing(sqlite, run, move_house, tmp_path):
 
 def test_weights_that_are_not_on_this_machine_are_missed_aloud(sqlite, run):
     (add_version(sqlite) / ADAPTER_FILE).unlink()
-    assert "weights were not found: 1" in run("backup").err
+    assert "weights are missing or damaged: 1" in run("backup").err

@@ -2,7 +2,7 @@
 
 import pytest
 
-from server.usecases.versions import sweep_models
+from server.usecases.tuned_folders import sweep_models
 from tests.memory_helpers import DEFAULT, learn, send, table
 from tests.tuning_helpers import add_version, states
 from tmx.store.retraining.jobs import enqueue, find_job

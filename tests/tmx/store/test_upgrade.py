@@ -16,9 +16,10 @@ from tmx.documents.document import Suggestion
 from tmx.segment import Segment
 from tmx.store.browsing import Search
 from tmx.store.dashboard.reading import Period
-from tmx.store.database import PostgresStore, SqliteStore
 from tmx.store.entry import Effort, Entry, source_key
+from tmx.store.postgresql import PostgresStore
 from tmx.store.rows import entry_columns, start_columns
+from tmx.store.sqlite import SqliteStore
 
 pytest_plugins = ["tests.databases"]
 

@@ -1,6 +1,7 @@
 """The queue of retrainings. Whoever runs a job holds a lease on it; if that lapses, the job has failed."""
 
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
@@ -9,13 +10,15 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, ScalarSelect, insert, select, update
 
 from lang.codes import Pair
-from tmx.errors import Conflict, NotFound
+from tmx.errors import Conflict, NotFound, StorageError
 from tmx.store.database import Store
 from tmx.store.memories import NAMING, Memory, id_for_writing, id_of
 from tmx.store.retraining.tables import jobs
 from tmx.store.tables import memories
 
 LEASE = timedelta(seconds=30)
+OUTAGE_SECONDS = 600
+"""How long a job waits for a database that is away or full, rather than lose its work."""
 _LISTED = 100
 _LARGEST_ID = 2**63 - 1
 
@@ -134,7 +137,8 @@ def recent_jobs(store: Store, memory: Memory | None = None) -> list[Job]:
 
 
 def _read(store: Store, *which: ColumnElement[bool], most: int | None = _LISTED) -> list[Job]:
-    _fail_lapsed(store)
+    with suppress(StorageError):  # A full disk can still be read.
+        _fail_lapsed(store)
     with store.reading() as connection:
         return _jobs(connection, *which, most=most)
 

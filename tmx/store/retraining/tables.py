@@ -78,6 +78,8 @@ model_versions = Table(
     # Entries' ids, as little-endian 64-bit numbers. The first list includes all that its parents learned.
     Column("trained_on", LargeBinary, nullable=False),
     Column("gate_fitted_on", LargeBinary, nullable=False),
+    # CRC-32 of each file of its weights, by name.
+    Column("checksums", Json),
     UniqueConstraint("memory_id", "number"),
     sqlite_autoincrement=True,
 )

@@ -46,6 +46,8 @@ class Version:
     """The language model that has earned its time beside it."""
     created_at: datetime
     report: dict[str, Any]
+    checksums: dict[str, int] | None
+    """Of its weights. The first release kept none."""
 
 
 class Promotion(NamedTuple):
@@ -100,6 +102,12 @@ def folders_of_ended_jobs(store: Store, folders: Sequence[str]) -> list[str]:
     ended = select(jobs.c.folder).where(jobs.c.folder.in_(folders), jobs.c.ended_at.is_not(None))
     with store.reading() as connection:
         return list(connection.scalars(ended))
+
+
+def versions_on_disk(store: Store) -> list[Version]:
+    """Of every memory."""
+    with store.reading() as connection:
+        return _versions(connection, _ON_DISK)
 
 
 def folders_in_use(store: Store) -> set[str]:

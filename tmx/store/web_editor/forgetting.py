@@ -16,7 +16,7 @@ def forget_document(store: Store, document: StoredDocument) -> int:
     """With its post-edits, and what `learn` has taken from the same file since it was uploaded."""
     erased = 0
     with bulk_change(store):
-        with store.writing() as connection:
+        with store.erasing() as connection:
             memory_id = id_for_writing(connection, document.memory)
             doomed = with_corrections(connection, memory_id, _learned_from(document))
             sources = select(entries.c.source_key).where(doomed)
@@ -35,7 +35,7 @@ def forget_document(store: Store, document: StoredDocument) -> int:
 
 def close_document(store: Store, document: StoredDocument) -> None:
     """What the memory has learned from it stays."""
-    with store.writing() as connection:
+    with store.erasing() as connection:
         connection.execute(delete(suggestions).where(suggestions.c.uuid.startswith(document.id_prefix)))
         delete_document(connection, document.id)
     scrub(store)
