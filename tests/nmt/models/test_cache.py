@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 import pytest
 
+from benchmarks.faults.troubles import full
 from nmt.errors import ModelError
 from nmt.models import cache
 from nmt.models.checksums import remembered
+
+pytest_plugins = ["tests.disks"]
 
 COMPILER = """
 import shutil
@@ -103,6 +106,14 @@ def test_what_a_killed_compiler_left_is_cleared(use, tmp_path):
     folder.rename(folder.with_name(f".{folder.name}.1234"))
     use()
     assert [one for one in folder.parent.iterdir() if one.is_dir()] == [folder]
+
+
+def test_a_full_disk_is_named_and_does_not_stop_what_is_compiled(use, small_disk):
+    with full(small_disk), pytest.raises(ModelError, match=f"the disk of {small_disk}.* is full; make room"):
+        use(small_disk)
+    assert use(small_disk)[1]
+    with full(small_disk):
+        assert not use(small_disk)[1]
 
 
 def test_a_compiler_s_failure_is_one_line(use, tmp_path):

@@ -70,7 +70,7 @@ def test_threads_lose_no_edit_and_no_revision(each_database):
 
 
 def test_a_lock_held_too_long_is_a_storage_error(sqlite, home, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr("tmx.store.sqlite.LOCK_WAIT_SECONDS", 0.05)
     send(sqlite, "bir", "one")
     with closing(sqlite3.connect(home / "tashih.db")) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -102,3 +102,39 @@ def test_another_kind_of_url_is_refused_without_repeating_it(home, url):
     with pytest.raises(StorageError, match="must look like postgresql://") as raised:
         _ = Workspace(Settings(home, home, url)).store
     assert "secret" not in str(raised.value)
+
+
+def test_a_task_that_is_taken_can_be_left_alone(each_database):
+    store = each_database.store
+    with store.exclusive("task"), pytest.raises(database.Taken), store.exclusive("task", wait=False):
+        pass
+    with store.exclusive("task", wait=False), store.writing():
+        pass
+
+
+@pytest.mark.parametrize("each_database", ["postgresql"], indirect=True)
+def test_work_stops_when_a_restart_has_freed_its_lock(each_database, postgresql):
+    store = each_database.store
+    with store.exclusive("import"):
+        postgresql.stop("fast")
+        postgresql.start()
+        for _ in range(2):
+            with pytest.raises(StorageError, match="connection was lost"), store.writing():
+                pass
+    send(each_database, "bir", "one")
+    assert len(log(each_database)) == 1
+
+
+@pytest.mark.parametrize("each_database", ["postgresql"], indirect=True)
+def test_a_patient_store_waits_for_postgresql(each_database, postgresql):
+    send(each_database, "bir", "one")
+    postgresql.stop()
+    with ThreadPoolExecutor(1) as job:
+        try:
+            with pytest.raises(StorageError, match="PostgreSQL database"):
+                log(each_database)
+            each_database.store.patience_seconds = 600
+            reading = job.submit(log, each_database)
+        finally:
+            postgresql.start()
+        assert len(reading.result()) == 1

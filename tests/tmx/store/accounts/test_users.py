@@ -8,8 +8,9 @@ from sqlalchemy import MetaData, insert
 from tests.memory_helpers import PAIR
 from tests.visitors import user_with
 from tmx.store.accounts.rights import Grant, Right, grants_by_user
-from tmx.store.database import PostgresStore, SqliteStore
 from tmx.store.memories import Memory
+from tmx.store.postgresql import PostgresStore
+from tmx.store.sqlite import SqliteStore
 
 pytest_plugins = ["tests.databases"]
 

@@ -19,10 +19,11 @@ from tmx.exchange.languages import Languages
 from tmx.segment import Segment
 from tmx.store.accounts.rights import Right
 from tmx.store.dashboard.tally import catch_up
-from tmx.store.database import PostgresStore, SqliteStore
 from tmx.store.entry import Entry
 from tmx.store.log import SentEdit, all_entries, append_edits
 from tmx.store.memories import Memory, create_memory
+from tmx.store.postgresql import PostgresStore
+from tmx.store.sqlite import SqliteStore
 
 pytest_plugins = ["tests.databases", "tests.documents"]
 

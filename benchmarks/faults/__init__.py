@@ -1,0 +1,1 @@
+"""Real processes that are killed, or lose their database or their disk, in the middle of their work."""
