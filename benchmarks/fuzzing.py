@@ -24,8 +24,8 @@ from server.settings import Settings
 from server.usecases.alignment.reading import read_dictionary, read_document
 from server.usecases.backup import back_up, restore
 from server.usecases.corpus.files import CorpusFiles
-from server.usecases.learning.learn import Manner, learn_files
-from server.usecases.memories import export_memory
+from server.usecases.learning.learn import LearnOptions, learn_files
+from server.usecases.memory_export import export_memory
 from server.workspace import Workspace
 from tmx.documents.document import Edit, Status, Suggestion
 from tmx.documents.in_memory import as_path
@@ -105,7 +105,7 @@ class Readers:
 
     def learn(self, path: Path) -> None:
         languages = _TR_EN if path.suffix in (".tsv", ".csv", ".gz") else None
-        [learned] = learn_files(self.workspace, [path], languages, manner=Manner(any_language=True))
+        [learned] = learn_files(self.workspace, [path], languages, options=LearnOptions(any_language=True))
         if learned.stored.added and learned.stored.id % 50 == 0:
             export_memory(self.workspace, learned.stored.memory.pair, None, self._folder / "export.tmx")
             with _own_file():

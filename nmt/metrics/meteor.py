@@ -9,6 +9,7 @@ from typing import Self
 import snowballstemmer
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
+from lang.folding import lower
 from nmt.metrics.alignment import align, count_chunks
 from nmt.metrics.wordnet import WordNet
 
@@ -22,7 +23,6 @@ _STEMMERS = {
     "tr": "turkish", "yi": "yiddish",
 }
 # fmt: on
-_DOTTED_I = str.maketrans("Iİ", "ıi")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,9 +78,7 @@ class Meteor:
 
     def _words(self, text: str) -> list[str]:
         text = unicodedata.normalize("NFC", text)
-        if self.language in ("tr", "az"):
-            text = text.translate(_DOTTED_I)
-        return self._tokenize(text.lower()).split()
+        return self._tokenize(lower(text, self.language)).split()
 
     def _keys(self, word: str) -> set[Hashable]:
         """Two words match when they share a key. The same words have the same stem."""
