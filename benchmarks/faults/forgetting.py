@@ -3,8 +3,9 @@
 from sqlalchemy import select
 
 from benchmarks.faults.promoting import add_version
-from benchmarks.faults.scene import CommandScene, pairs, succeeds, write_table
+from benchmarks.faults.scene import CommandScene, pairs, succeeds
 from benchmarks.faults.site import MEMORY, Site, simulated
+from benchmarks.serving import write_table
 from server.usecases.learning.learn import LearnOptions, learn_files
 from tmx.exchange.languages import Languages
 from tmx.store.database import CHUNK_ROWS
@@ -27,7 +28,7 @@ class ForgettingAnImport(CommandScene):
     @classmethod
     def prepare(cls, site: Site) -> None:
         super().prepare(site)
-        table = write_table(site.given / "old.tsv", _SECRETS)
+        write_table(table := site.given / "old.tsv", pairs(_SECRETS))
         with site.opened() as workspace:
             learn_files(workspace, [table], Languages(*MEMORY.pair), options=LearnOptions(any_language=True))
             with workspace.store.reading() as connection:

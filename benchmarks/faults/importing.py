@@ -2,9 +2,10 @@
 
 import gzip
 
-from benchmarks.faults.scene import CommandScene, Scene, ServerScene, pairs, succeeds, write_table, xliff
+from benchmarks.faults.scene import CommandScene, Scene, ServerScene, pairs, succeeds, xliff
 from benchmarks.faults.site import GIVEN, Site, simulated
 from benchmarks.faults.victim import Victim
+from benchmarks.serving import write_table
 from tmx.store.database import CHUNK_ROWS
 
 _MANY, _FEW = simulated("valve", 2 * CHUNK_ROWS + 10), simulated("truck", 10)
@@ -31,7 +32,7 @@ class Learning(_Importing, CommandScene):
     @classmethod
     def prepare(cls, site: Site) -> None:
         super().prepare(site)
-        write_table(site.given / "old.tsv", [{"source": one, "target": other} for one, other in pairs(_MANY)])
+        write_table(site.given / "old.tsv", pairs(_MANY))
         (site.given / "paper.xlf").write_bytes(xliff(_FEW, "target", 'state="translated"'))
 
     def recover(self) -> None:

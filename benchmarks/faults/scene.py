@@ -1,7 +1,6 @@
 """An operation that meets with trouble, and what has to come of it."""
 
 from abc import ABC, abstractmethod
-from pathlib import Path
 from signal import SIGKILL
 from typing import Any
 from uuid import uuid4
@@ -77,12 +76,6 @@ def store_edits(workspace: Workspace, edits: list[dict[str, str]]) -> None:
 
 def pairs(edits: list[dict[str, str]]) -> list[tuple[str, str]]:
     return [(edit["source"], edit["target"]) for edit in edits]
-
-
-def write_table(file: Path, edits: list[dict[str, str]]) -> Path:
-    rows = [edits[0].keys(), *(edit.values() for edit in edits)]
-    file.write_text("".join("\t".join(row) + "\n" for row in rows), "utf-8")
-    return file
 
 
 def xliff(edits: list[dict[str, str]], text: str, marks: str) -> bytes:

@@ -142,7 +142,8 @@ class _Trap:
     def _on_audit(self, name: str, arguments: tuple[Any, ...]) -> None:
         if name in _FILE_EVENTS:
             path = str(arguments[0])
-            changes = name != "open" or arguments[2] & (os.O_WRONLY | os.O_RDWR)
+            # Opening a folder for writing makes a file without a name, as locking may.
+            changes = name != "open" or (arguments[2] & (os.O_WRONLY | os.O_RDWR) and not Path(path).is_dir())
             if changes and path.startswith(self.folder) and not path.endswith(".lock"):
                 self._step(True)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pytest
 
+from benchmarks.faults.damage import DAMAGES
 from benchmarks.faults.troubles import full
 from nmt.errors import ModelError
 from nmt.models import cache
@@ -25,19 +26,6 @@ def copy(source, folder, device):
 run_compiler(copy)
 """
 WEIGHTS = bytes(range(256)) * 400
-
-
-def flipped(content):
-    middle = len(content) // 2
-    return content[:middle] + bytes([content[middle] ^ 1]) + content[middle + 1 :]
-
-
-DAMAGES = {
-    "missing": Path.unlink,
-    "cut": lambda file: os.truncate(file, file.stat().st_size // 2),
-    "zeros": lambda file: file.write_bytes(bytes(file.stat().st_size)),
-    "one bit": lambda file: file.write_bytes(flipped(file.read_bytes())),
-}
 
 
 class Table(NamedTuple):
