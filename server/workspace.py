@@ -15,8 +15,9 @@ DATABASE_FILE = "tashih.db"
 class Workspace:
     """Safe to share between threads."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self, settings: Settings, patience_seconds: float = 0) -> None:
+        """`patience_seconds` is how long to wait for a database that is away."""
+        self.settings, self._patience_seconds = settings, patience_seconds
         self._store: Store | None = None
         self._matcher: Matcher | None = None
         self._opening = threading.Lock()
@@ -28,6 +29,7 @@ class Workspace:
             if self._store is None:
                 url = self.settings.database_url
                 store = PostgresStore(url) if url else SqliteStore(self.settings.home / DATABASE_FILE)
+                store.patience_seconds = self._patience_seconds
                 try:
                     upgrade(store)
                 except BaseException:

@@ -129,12 +129,11 @@ def test_work_stops_when_a_restart_has_freed_its_lock(each_database, postgresql)
 def test_a_patient_store_waits_for_postgresql(each_database, postgresql):
     send(each_database, "bir", "one")
     postgresql.stop()
-    with ThreadPoolExecutor(1) as job:
+    with closing(Workspace(each_database.settings, 600)) as patient, ThreadPoolExecutor(1) as job:
         try:
             with pytest.raises(StorageError, match="PostgreSQL database"):
                 log(each_database)
-            each_database.store.patience_seconds = 600
-            reading = job.submit(log, each_database)
+            reading = job.submit(log, patient)
         finally:
             postgresql.start()
         assert len(reading.result()) == 1
