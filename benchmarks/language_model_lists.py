@@ -4,10 +4,9 @@ import math
 import random
 import string
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
-from unittest.mock import patch
 
 import numpy as np
 import torch
@@ -16,7 +15,8 @@ from torch.nn import functional
 from benchmarks.data import read_rows
 from lang.codes import Pair
 from lang.sentences import sentence_spans
-from nmt.engine.search import Beam, Hypothesis, SearchSettings, search
+from nmt.engine.search import Beam, Hypothesis, SearchSettings
+from nmt.engine.stepping import search
 from nmt.engine.vocabulary import WORD_START
 from nmt.lm.opinion import Opinion
 from nmt.lm.pretrained import Pretrained
@@ -83,9 +83,9 @@ def translate(model: Model, pair: Pair, segments: Sequence[tuple[str, str]]) -> 
         batch = [tasks[index] for index in indexes]
         for place, plain in search(network, batch, SearchSettings()):
             found[indexes[place]] = [plain]
-        with patch("nmt.engine.search.Beam", _ListingBeam):
-            for place, finished in search(network, batch, _UNPRUNED):
-                found[indexes[place]] += finished.hypotheses
+        listing = [replace(task, beam=_ListingBeam) for task in batch]
+        for place, finished in search(network, listing, _UNPRUNED):
+            found[indexes[place]] += finished.hypotheses
     lists = []
     for index, (_, reference) in enumerate(segments):
         scores: dict[str, float] = {}

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from benchmarks.recipes_tuning import Example, Learner
-from nmt.engine.search import SearchSettings, search
+from nmt.engine.search import SearchSettings
+from nmt.engine.stepping import search
 from nmt.steps import t5
 from nmt.steps.gpu import TorchNetwork
 

@@ -219,6 +219,7 @@ def _is_lone_acronym(tokens: Sequence[re.Match[str]], at: int) -> bool:
     return any(map(str.islower, around)) and not any(len(near) > 3 and near.isupper() for near in around)
 
 
+@lru_cache(maxsize=4096)
 def _is_compound_of(word: str, key: str) -> bool:
     """The other part must be long enough to be a word: `Asylantrag`, but not `Urteil` or `Standard`."""
     return any(

@@ -5,15 +5,14 @@ ancestors, so nothing is copied when beams are reordered, and a slot that no bea
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
 
 import numpy as np
 
-from nmt.engine.network import DeviceArray, Flags, Ints, Network, Rows, StepOutput
+from nmt.engine.network import DeviceArray, Ints, Network, Rows, StepOutput
 
 _LANES = 4
 """Lengths are padded to a multiple of this, so that sums are rounded alike in any batch."""
-_GROWTH = 8
+_GROWTH = 16
 _ENCODED_AT_ONCE = 256
 
 
@@ -88,24 +87,27 @@ class Decoder:
         self._ancestry = positions[:, None]
         return output._replace(states=output.states[predicting])
 
-    def advance(self, tokens: Ints, parents: Ints) -> StepOutput:
-        """Extend beam `parents[b, k]` by `tokens[b, k]`, making it beam k. Unused beams come last, as -1."""
-        live = parents >= 0
+    def advance(self, tokens: Ints, parents: Ints, depths: Ints | int = 0) -> StepOutput:
+        """Extend beam `parents[b, k]` by the `depths[b, k]` tokens before `tokens[b, k]` and by that token,
+        making it beam k. Unused beams come last, as -1."""
+        live, cells = parents >= 0, np.arange(parents.shape[1])
         ancestry = self._ancestry[np.arange(len(parents))[:, None], parents]
         ancestry[~live] = -1
-        rows = Rows.of(tokens, np.where(live, ancestry.max(2) + 1, -1))
-        itself = np.where(_diagonal(live.shape[1]), rows.positions[:, None], -1)
-        output = self._run(rows, itself, ancestry, np.arange(len(rows.tokens)))
+        rows = Rows.of(tokens, np.where(live, ancestry.max(2) + 1 + depths, -1))
+        lineage = (cells <= cells[:, None]) & (cells >= (cells - depths)[..., None])
+        seen = np.where(lineage, rows.positions[:, None], -1)
+        output = self._run(rows, seen, ancestry, np.arange(len(rows.tokens)))
 
         taken = ancestry.max(1) >= 0
         while (taken.sum(1) + live.sum(1)).max() > taken.shape[1]:
             self._past.grow(taken.shape[1] + _GROWTH)
             ancestry = np.concatenate([ancestry, np.full((*live.shape, _GROWTH), -1)], axis=2)
             taken = ancestry.max(1) >= 0
+        free = taken.argsort(axis=1, kind="stable")
         sentence, beam = live.nonzero()
-        slot = taken.argsort(axis=1, kind="stable")[sentence, beam]
-        self._past.write(sentence, slot, output.projections)
-        ancestry[sentence, beam, slot] = rows.positions[live]
+        self._past.write(sentence, free[sentence, beam], output.projections)
+        sentence, beam, ancestor = (seen >= 0).nonzero()
+        ancestry[sentence, beam, free[sentence, ancestor]] = rows.positions[sentence, ancestor]
         self._ancestry = ancestry
         return output
 
@@ -120,11 +122,6 @@ class Decoder:
         seen = np.concatenate([seen_new, seen_past], axis=2)
         past, source = self._past.parts, self._source.parts
         return self._network.decode(rows, seen, self._source_bias, predicting, past, source)
-
-
-@cache
-def _diagonal(size: int) -> Flags:
-    return np.eye(size, dtype=bool)
 
 
 def _padded(length: int) -> int:

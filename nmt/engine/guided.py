@@ -135,7 +135,7 @@ class GuidedBeam(Beam):
         elif not going:
             self._ended = [self._step(path, 0.0, task.end, attention[0]) for path in self._paths[:1]]
         self._paths = going
-        self.live, self.parents = [path.hypothesis for path in going], [path.parent for path in going]
+        self.live = [path.hypothesis for path in going]
 
     def _continuations(self, path: _Path, ranked: Candidates, read: Sequence[Floats]) -> list[_Path]:
         """Judging takes time, so it stops at the first candidate that cannot come near the best."""

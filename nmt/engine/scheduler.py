@@ -11,7 +11,8 @@ from typing import Any, TypeVar, cast
 
 from nmt.engine.network import Device, Network
 from nmt.engine.reading import Reading, read
-from nmt.engine.search import Hypothesis, SearchSettings, Task, search
+from nmt.engine.search import Hypothesis, SearchSettings, Task
+from nmt.engine.stepping import search
 from nmt.engine.turns import TURNS, Place, Rank
 from nmt.errors import EngineBusy
 

@@ -1,15 +1,12 @@
-"""Beam search over a batch of sentences."""
+"""Beam search for one sentence. `nmt.engine.stepping` runs it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from nmt.engine.decoder import Decoder
-from nmt.engine.network import Floats, Ints, Network, StepOutput
-from nmt.engine.vocabulary import WORD_START, Vocabulary
+from nmt.engine.network import Floats, Ints
+from nmt.engine.vocabulary import Vocabulary
 
 MAX_BEAM = 15
 _LOOP_TURNS, _LOOP_TOKENS = 3, 12
@@ -31,10 +28,12 @@ class SearchSettings:
     """Hypotheses that end in the same tokens, this many, go on alike, so only the best is kept."""
     batch_scale: float = 1.0
     """Of the device's batch size. Larger batches are faster and take more memory; results are the same."""
+    guesses: bool = True
+    """Whether a step may also read guessed tokens."""
 
 
 class Predictions(NamedTuple):
-    """What the decoder makes of several beginnings of one sentence's translation."""
+    """What the decoder makes of several beginnings of translations."""
 
     beginnings: Sequence[Sequence[int]]
     """Each from the start token on."""
@@ -43,9 +42,24 @@ class Predictions(NamedTuple):
     """[rows, CANDIDATES], best first."""
     tokens: Ints
 
+    def only(self, rows: list[int]) -> "Predictions":
+        if len(rows) == len(self.beginnings):
+            return self
+        beginnings = [self.beginnings[row] for row in rows]
+        return Predictions(beginnings, self.states[rows], self.log_probs[rows], self.tokens[rows])
 
-Advisor = Callable[[Predictions], Sequence[Candidates]]
-"""Gives other candidates in place of the decoder's."""
+
+Advisor = Callable[[Sequence[Any], Predictions], Iterable[Candidates]]
+"""Given each row's experts, gives other candidates in place of the decoder's."""
+
+
+class Brief(NamedTuple):
+    """What is known of a sentence beyond its source."""
+
+    advisor: Advisor
+    experts: Any = None
+    precedents: Sequence[Sequence[int]] = ()
+    """Translations that this one may resemble, for the `Guesser`."""
 
 
 @dataclass(frozen=True)
@@ -64,8 +78,8 @@ class Task:
     """How the text after the forced tokens must begin, such as half a word."""
     heads: Sequence[int] = ()
     """The cross-attention heads to record."""
-    advisor: Callable[[], Advisor] | None = None
-    """Called when the search begins, so that a document's advisors do not all exist at once."""
+    brief: Callable[[], Brief] | None = None
+    """Called when the search begins, so that a document's briefs do not all exist at once."""
     beam: "Callable[[Task, SearchSettings], Beam] | None" = None
     """Another kind of search than the usual one."""
     may_loop: bool = False
@@ -103,8 +117,6 @@ class Beam:
         self.width = settings.beam
         """The most hypotheses that can be live."""
         self.live = [Hypothesis(letters=task.letters)]
-        self.parents: list[int] = []
-        self.advisor = task.advisor() if task.advisor else None
         self.finished: list[Hypothesis] = []
         self._looping: list[Hypothesis] = []
 
@@ -130,7 +142,7 @@ class Beam:
         if self.finished:
             # Below this, not even a free next token would catch up with the best finished hypothesis.
             floor = max(floor, self.best.score * (length + 1))
-        kept: dict[tuple[int, ...], tuple[Hypothesis, int]] = {}
+        kept: dict[tuple[int, ...], Hypothesis] = {}
         for log_prob, parent, token in ranked:
             if len(kept) == settings.beam or log_prob < floor:
                 break
@@ -140,9 +152,8 @@ class Beam:
             elif not task.may_loop and ends_in_a_loop(extended.tokens):
                 self._looping.append(extended)
             else:
-                kept.setdefault(extended.tokens[-settings.context :], (extended, parent))
-        going = kept.values() if len(self.finished) < settings.beam else ()
-        self.live, self.parents = [hypothesis for hypothesis, _ in going], [parent for _, parent in going]
+                kept.setdefault(extended.tokens[-settings.context :], extended)
+        self.live = list(kept.values()) if len(self.finished) < settings.beam else []
 
     def _extended(
         self, before: Hypothesis, token: int, log_prob: float, read: Sequence[Floats]
@@ -161,73 +172,3 @@ def ends_in_a_loop(tokens: Sequence[int]) -> bool:
         if tokens[-1 - period] == tokens[-1] and tokens[-length:-period] == tokens[period - length :]:
             return len(tokens) >= length
     return False
-
-
-def search(
-    network: Network,
-    tasks: Sequence[Task],
-    settings: SearchSettings,
-    pause: Callable[[], object] = lambda: None,
-) -> Iterator[tuple[int, Hypothesis]]:
-    """Gives each task's index and best hypothesis as soon as that task is finished."""
-    decoder = Decoder(network, [task.source for task in tasks], pause)
-    batch = [(index, (task.beam or Beam)(task, settings)) for index, task in enumerate(tasks)]
-    output = decoder.force([task.forced for task in tasks])
-    while True:
-        end = 0
-        for (index, beam), attention in zip(batch, output.attention, strict=True):
-            start, end = end, end + len(beam.live)
-            candidates = _candidates(network, output, slice(start, end), beam)
-            beam.advance(candidates, _recorded(attention, beam))
-            if not beam.live:
-                yield index, beam.best
-        going = [sentence for sentence, (_, beam) in enumerate(batch) if beam.live]
-        if not going:
-            return
-        if len(going) < len(batch):
-            # The last sentences fill the gaps, so that few caches move.
-            last = reversed(going)
-            going = [sentence if batch[sentence][1].live else next(last) for sentence in range(len(going))]
-            decoder.keep(going)
-            batch = [batch[sentence] for sentence in going]
-        tokens, parents = np.full((2, len(batch), max(beam.width for _, beam in batch)), -1)
-        for sentence, (_, beam) in enumerate(batch):
-            tokens[sentence, : len(beam.live)] = [hypothesis.tokens[-1] for hypothesis in beam.live]
-            parents[sentence, : len(beam.live)] = beam.parents
-        output = decoder.advance(tokens, parents)
-
-
-def _recorded(attention: Floats, beam: Beam) -> Sequence[Sequence[Floats]]:
-    """From [all heads, Q, X], what each live hypothesis attended to as it read its newest tokens."""
-    if not beam.task.heads:
-        return [()] * len(beam.live)
-    cells = list(attention[beam.task.heads].swapaxes(0, 1))
-    return [[cell] for cell in cells[: len(beam.live)]] if beam.parents else [cells[: len(beam.task.forced)]]
-
-
-def _candidates(network: Network, output: StepOutput, rows: slice, beam: Beam) -> list[Candidates]:
-    """The best next tokens of each live hypothesis, among those that agree with its letters."""
-    task, log_probs, tokens = beam.task, output.best_log_probs[rows], output.best_tokens[rows]
-    count = beam.width + 1
-    if beam.advisor:
-        beginnings = [(*task.forced, *hypothesis.tokens) for hypothesis in beam.live]
-        found = list(
-            beam.advisor(Predictions(beginnings, network.fetch(output.states[rows]), log_probs, tokens))
-        )
-    else:
-        found = list(map(list, map(zip, log_probs[:, :count].tolist(), tokens[:, :count].tolist())))
-
-    def spell(index: int, letters: str) -> Candidates:
-        allowed = task.target.spelling(letters) or [task.target.unknown]
-        allowed += [task.end] * (letters == WORD_START)
-        row = rows.start + index
-        scores = network.fetch(output.logits[row])[allowed] - output.normaliser[row]
-        best = {allowed[i]: float(scores[i]) for i in np.argsort(-scores)[:count]}
-        best |= {token: log_prob for log_prob, token in found[index] if token in allowed}
-        return [(log_prob, token) for token, log_prob in best.items()]
-
-    for index, hypothesis in enumerate(beam.live):
-        if hypothesis.letters:
-            found[index] = spell(index, hypothesis.letters)
-    beam.explore(spell)
-    return found

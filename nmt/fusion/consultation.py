@@ -13,7 +13,6 @@ from nmt.fusion.examples import Example, ReadExample, by_sentence
 from nmt.fusion.lm_expert import LmExpert
 from nmt.fusion.memory_expert import MemoryExpert
 from nmt.fusion.stale import NewSource
-from nmt.fusion.whitening import Whitening
 
 MAX_EXAMPLES = 20
 
@@ -22,7 +21,6 @@ MAX_EXAMPLES = 20
 class Consultation:
     job: Job
     dialect: Dialect
-    whitening: Whitening
     read: Mapping[Example, ReadExample]
     """Holds this sentence's examples by the time that its experts are wanted."""
     lm: LmExpert | None = None
@@ -39,10 +37,10 @@ class Consultation:
 
     def experts(self) -> Experts:
         read = [self.read[example] for example in self.examples if example in self.read]
-        memory = MemoryExpert(self.source, read, self.dialect, self.whitening) if read else None
-        return Experts(
-            self.dialect, self.job.task.source[len(self.dialect.instruction) : -1], memory, self.lm
-        )
+        dialect, ids = self.dialect, self.dialect.target.ids
+        pieces = map(dialect.source.piece, self.job.task.source[len(dialect.instruction) : -1])
+        memory = MemoryExpert(self.source, read, dialect.start) if read else None
+        return Experts({ids[piece] for piece in pieces if piece in ids}, memory, self.lm)
 
 
 def _plausible(example: Example) -> bool:

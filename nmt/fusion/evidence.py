@@ -12,7 +12,8 @@ from nmt.engine.search import Predictions
 from nmt.fusion import lm_expert, memory_expert
 from nmt.fusion.examples import UNRANKED
 from nmt.fusion.lm_expert import LmExpert
-from nmt.fusion.memory_expert import MemoryExpert
+from nmt.fusion.memory_expert import MemoryExpert, Neighbours
+from nmt.fusion.whitening import Whitening
 
 DECODER_FEATURES = ("log_prob", "prob", "gap", "entropy", "in_source", "begins_word", "ends", "repeats")
 FEATURES = (*DECODER_FEATURES, *memory_expert.FEATURES, *lm_expert.FEATURES)
@@ -33,34 +34,43 @@ class Evidence(NamedTuple):
     """[rows, SLOTS, FEATURES]"""
 
 
-class Experts:
+class Experts(NamedTuple):
     """Those that are consulted on one sentence."""
 
-    def __init__(
-        self, dialect: Dialect, source: Sequence[int], memory: MemoryExpert | None, lm: LmExpert | None
-    ) -> None:
-        self._memory, self._lm, self._end = memory, lm, dialect.end
-        self._begins_word = dialect.target.begins_word
-        self._in_source = np.zeros_like(self._begins_word)
-        pieces, ids = map(dialect.source.piece, source), dialect.target.ids
-        self._in_source[[ids[piece] for piece in pieces if piece in ids]] = True
+    source_tokens: set[int]
+    """As the target's vocabulary counts them."""
+    memory: MemoryExpert | None
+    lm: LmExpert | None
 
-    def evidence(self, predictions: Predictions) -> Evidence:
-        """The same code serves the search, a row for each beam, and training, a row for each token."""
-        rows = len(predictions.tokens)
-        tokens = np.full((rows, SLOTS), -1)
-        features = np.zeros((rows, SLOTS, len(FEATURES)), np.float32)
+
+class Panel:
+    """Hears the experts of many rows at once, since most of the cost is the same for one row as for fifty.
+    The same code serves the search, a row for each beam, and training, a row for each token."""
+
+    def __init__(self, dialect: Dialect, whitening: Whitening) -> None:
+        self._dialect, self._whitening = dialect, whitening
+
+    def neighbours(self, experts: Sequence[Experts], states: Floats) -> list[Neighbours | None]:
+        return [
+            Neighbours(memory, whitened) if memory else None
+            for (_, memory, _), whitened in zip(experts, self._whitening(states), strict=True)
+        ]
+
+    def evidence(
+        self, experts: Sequence[Experts], neighbours: Sequence[Neighbours | None], predictions: Predictions
+    ) -> Evidence:
+        tokens = np.full((len(experts), SLOTS), -1)
+        features = np.zeros((len(experts), SLOTS, len(FEATURES)), np.float32)
         tokens[:, DECODER_SLOTS] = predictions.tokens[:, DECODER_SLOTS]
-        if self._memory:
-            count = MEMORY_SLOTS.stop - MEMORY_SLOTS.start
-            opinion = self._memory.opinion(predictions, tokens[:, DECODER_SLOTS], count)
-            tokens[:, MEMORY_SLOTS], features[:, : MEMORY_SLOTS.stop, MEMORY_COLUMNS] = opinion
-        if self._lm:
-            count = LM_SLOTS.stop - LM_SLOTS.start
-            given = tokens[:, : LM_SLOTS.start]
-            tokens[:, LM_SLOTS], features[..., LM_COLUMNS] = self._lm.opinion(
-                predictions.beginnings, given, count
-            )
+        if rows := [row for row, near in enumerate(neighbours) if near]:
+            count, given = MEMORY_SLOTS.stop - MEMORY_SLOTS.start, tokens[rows, DECODER_SLOTS]
+            opinion = memory_expert.opinion([*filter(None, neighbours)], predictions.only(rows), given, count)
+            tokens[rows, MEMORY_SLOTS], features[rows, : MEMORY_SLOTS.stop, MEMORY_COLUMNS] = opinion
+        for row, (_, _, lm) in enumerate(experts):
+            if lm:
+                count, given = LM_SLOTS.stop - LM_SLOTS.start, tokens[row, : LM_SLOTS.start]
+                opinion = lm.opinion(predictions.beginnings[row], given, count)
+                tokens[row, LM_SLOTS], features[row, :, LM_COLUMNS] = opinion
 
         ranked = np.maximum(predictions.log_probs, UNRANKED)
         log_probs = np.where(
@@ -70,10 +80,14 @@ class Experts:
         features[..., 1] = probs = np.exp(log_probs)
         features[..., 2] = np.minimum(ranked[:, :1] - log_probs, 4) / 4
         features[..., 3] = (np.exp(ranked) * ranked).sum(1, keepdims=True) / -2
-        features[..., 4] = self._in_source.take(tokens, mode="clip")
-        features[..., 5] = self._begins_word.take(tokens, mode="clip")
-        features[..., 6] = tokens == self._end
-        features[..., 7] = list(map(_repeats, predictions.beginnings, tokens.tolist()))
+        listed = tokens.tolist()
+        features[..., 4] = [
+            [token in expert.source_tokens for token in row]
+            for expert, row in zip(experts, listed, strict=True)
+        ]
+        features[..., 5] = self._dialect.target.begins_word.take(tokens, mode="clip")
+        features[..., 6] = tokens == self._dialect.end
+        features[..., 7] = list(map(_repeats, predictions.beginnings, listed))
         others = np.log(np.maximum(1 - probs.sum(1, keepdims=True), 1e-5))
         return Evidence(
             tokens, np.concatenate([np.where(tokens < 0, -np.inf, log_probs), others], 1), features

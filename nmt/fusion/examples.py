@@ -103,7 +103,7 @@ class ExampleReader:
     def _digest(self, reading: Reading, example: Example, source: Encoded, target: Encoded) -> ReadExample:
         predictions, tokens = reading.predictions, np.array([*target.ids, self._dialect.end], np.int32)
         by_token = self._aligning.each(reading.attention, self._dialect, len(source.ids)).mean(0)
-        source_words = _word_of_each_token(example.source, source)
+        source_words = _word_numbers(example.source, source)
         by_word = by_token @ (source_words[:, None] == np.arange(len(WORD.findall(example.source))))
         by_word /= np.maximum(by_token.sum(1, keepdims=True), 1e-6)
         return ReadExample(
@@ -115,7 +115,7 @@ class ExampleReader:
             .max(1)
             .astype(np.float16),
             alignment=np.pad(by_word, ((0, 1), (0, 0))).astype(np.float16),
-            target_words=np.append(_word_of_each_token(example.target, target), -1).astype(np.int16),
+            target_words=np.append(_word_numbers(example.target, target), -1).astype(np.int16),
         )
 
     def _remember(self, read: ReadExample) -> None:
@@ -126,7 +126,7 @@ class ExampleReader:
                 self.cached_tokens -= len(self._cache.popitem(last=False)[1].tokens)
 
 
-def _word_of_each_token(text: str, encoded: Encoded) -> Ints:
+def _word_numbers(text: str, encoded: Encoded) -> Ints:
     """By a token's last character or, for a bare space mark, by the character after it. -1 outside words."""
     word_at = np.full(len(text) + 1, -1)
     for index, word in enumerate(WORD.finditer(text)):

@@ -10,10 +10,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from nmt.engine.scheduler import is_short
-from nmt.engine.search import Hypothesis, Task
+from nmt.engine.search import Brief, Candidates, Hypothesis, Predictions, Task
 from nmt.engine.translator import Job, Translator
 from nmt.fusion.consultation import Consultation
-from nmt.fusion.evidence import LM_COLUMNS, Evidence
+from nmt.fusion.evidence import LM_COLUMNS, Evidence, Experts, Panel
 from nmt.fusion.examples import Example, ExampleReader, ReadExample
 from nmt.fusion.lm_expert import LmExpert
 from nmt.fusion.served_gate import ServedGate
@@ -30,7 +30,7 @@ class Fusion:
     def __init__(self, translator: Translator, whitening: Whitening, gate: ServedGate) -> None:
         # Our products are small, and NumPy's idle threads would spin against the engine's.
         threadpool_limits(1, "blas")
-        self.translator, self.gate, self._whitening = translator, gate, whitening
+        self.translator, self.gate, self._panel = translator, gate, Panel(translator.dialect, whitening)
         self._dialect, self._scheduler = translator.dialect, translator.scheduler
         self.reader = ExampleReader(self._dialect, self._scheduler, translator.aligning, whitening)
 
@@ -50,7 +50,7 @@ class Fusion:
 
     def consult(self, jobs: Sequence[Job], urgent: bool) -> list[Consultation]:
         read: dict[Example, ReadExample] = {}
-        cases = [Consultation(job, self._dialect, self._whitening, read) for job in jobs]
+        cases = [Consultation(job, self._dialect, read) for job in jobs]
         read |= self.reader.read((example for case in cases for example in case.examples), urgent)
         return cases
 
@@ -72,10 +72,19 @@ class Fusion:
             for case, target in zip(cases, targets, strict=True)
         ]
         for index, reading in self._scheduler.read(tasks, urgent):
-            yield index, cases[index].experts().evidence(reading.predictions)
+            experts = [cases[index].experts()] * len(tasks[index].forced)
+            neighbours = self._panel.neighbours(experts, reading.predictions.states)
+            yield index, self._panel.evidence(experts, neighbours, reading.predictions)
 
     def _advised(self, case: Consultation) -> Task:
-        return replace(case.job.task, advisor=lambda: partial(self.gate.advise, case.experts()))
+        def brief() -> Brief:
+            experts = case.experts()
+            return Brief(self._advise, experts, experts.memory.precedents if experts.memory else ())
+
+        return replace(case.job.task, brief=brief)
+
+    def _advise(self, experts: Sequence[Experts], predictions: Predictions) -> list[Candidates]:
+        return self.gate.advise(self._panel, experts, predictions)
 
     def _revised(
         self, cases: Sequence[Consultation], drafts: dict[int, Hypothesis], lm: LanguageModel, urgent: bool

@@ -37,24 +37,19 @@ class LmExpert:
             if uses[context[-1]] == 1:
                 self._after[context[-1:]] = opinion, proposed
 
-    def opinion(self, beginnings: Sequence[Sequence[int]], given: Ints, count: int) -> tuple[Ints, Floats]:
+    def opinion(self, beginning: Sequence[int], given: Ints, count: int) -> tuple[Ints, Floats]:
         """`count` candidates of its own, -1 where it has none, and FEATURES of the given ones and those."""
-        own = np.full((len(given), count), -1)
-        features = np.zeros((len(given), given.shape[1] + count, len(FEATURES)), np.float32)
-        for row, tokens in enumerate(beginnings):
-            found = self._after.get(tuple(tokens[-2:])) or self._after.get(tuple(tokens[-1:]))
-            if found:
-                opinion, proposed = found
-                new = [token for token in dict.fromkeys(proposed) if token not in given[row]][:count]
-                own[row, : len(new)] = new
-                pieces = [
-                    self._vocabulary.piece(token) if token >= 0 else "" for token in (*given[row], *own[row])
-                ]
-                judged = np.array([len(piece) > 1 and piece[0] == WORD_START for piece in pieces])
-                chances = np.array(
-                    [opinion.probability(p[1:]) if j else 0 for p, j in zip(pieces, judged, strict=True)]
-                )
-                features[row] = np.stack(
-                    [judged, 1 + np.log(chances + 1e-6) / 14, chances / (chances.sum() + 1e-6)], 1
-                )
-        return own, features
+        own = np.full(count, -1)
+        found = self._after.get(tuple(beginning[-2:])) or self._after.get(tuple(beginning[-1:]))
+        if not found:
+            return own, np.zeros((len(given) + count, len(FEATURES)), np.float32)
+        opinion, proposed = found
+        new = [token for token in dict.fromkeys(proposed) if token not in given][:count]
+        own[: len(new)] = new
+        pieces = [self._vocabulary.piece(token) if token >= 0 else "" for token in (*given, *own)]
+        judged = [len(piece) > 1 and piece[0] == WORD_START for piece in pieces]
+        chances = np.array(
+            [opinion.probability(p[1:]) if j else 0 for p, j in zip(pieces, judged, strict=True)]
+        )
+        features = [judged, 1 + np.log(chances + 1e-6) / 14, chances / (chances.sum() + 1e-6)]
+        return own, np.array(features, np.float32).T

@@ -1,16 +1,19 @@
 """A gate as the search runs it: compiled, on the CPU, whatever device the model is on."""
 
 import hashlib
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from nmt.engine.graphs import Graphs
-from nmt.engine.network import Floats
+from nmt.engine.network import Floats, Ints
 from nmt.engine.search import Candidates, Predictions
 from nmt.errors import ModelError
-from nmt.fusion.evidence import FEATURES, Evidence, Experts
+from nmt.fusion.evidence import DECODER_SLOTS, FEATURES, Evidence, Experts, Panel
+from nmt.fusion.memory_expert import Neighbours
 from nmt.fusion.settings import GATES
 from nmt.models.cache import compiled_folder
 from nmt.progress import Progress
@@ -20,6 +23,7 @@ SHIPPED = Path(__file__).with_name("weights")
 _LEAST_SIMILARITY = 0.45
 """With no neighbour this near and no word from the language model, the decoder's own choice stands. So an
 unrelated memory changes almost nothing."""
+_SURE = math.log(0.8)
 _BEST_SIMILARITY, _JUDGED = map(FEATURES.index, ("best_similarity", "judged"))
 
 
@@ -55,13 +59,34 @@ class ServedGate:
             log_probs[heard] = self._graph(features[heard], log_probs[heard])[0]
         return log_probs[:, :-1]
 
-    def advise(self, experts: Experts, predictions: Predictions) -> list[Candidates]:
+    def advise(self, panel: Panel, experts: Sequence[Experts], predictions: Predictions) -> list[Candidates]:
         """The candidates share all the probability: what the gate holds back for other tokens says that
         translators differ here, which is no reason to prefer another path."""
-        evidence = experts.evidence(predictions)
-        fused = self(evidence)
-        fused -= np.log(np.exp(fused).sum(1, keepdims=True))
-        return [
-            [candidate for candidate in zip(log_probs, tokens, strict=True) if candidate[1] >= 0]
-            for log_probs, tokens in zip(fused.tolist(), evidence.tokens.tolist(), strict=True)
+        neighbours = panel.neighbours(experts, predictions.states)
+        tokens, log_probs = predictions.tokens[:, DECODER_SLOTS], predictions.log_probs[:, DECODER_SLOTS]
+        found = _candidates(log_probs, tokens)
+        rows = [
+            row for row, near in enumerate(neighbours) if experts[row].lm or _may_differ(near, found[row])
         ]
+        if rows:
+            heard = [experts[row] for row in rows], [neighbours[row] for row in rows]
+            evidence = panel.evidence(*heard, predictions.only(rows))
+            for row, candidates in zip(rows, _candidates(self(evidence), evidence.tokens), strict=True):
+                found[row] = candidates
+        return found
+
+
+def _may_differ(near: Neighbours | None, decoders: Candidates) -> bool:
+    """Where a sure decoder is borne out by the memory, the gate would only agree."""
+    log_prob, token = decoders[0]
+    if near is None or near.best_similarity < _LEAST_SIMILARITY:
+        return False
+    return not (log_prob > _SURE and near.bear_out(token))
+
+
+def _candidates(log_probs: Floats, tokens: Ints) -> list[Candidates]:
+    log_probs = log_probs - np.log(np.exp(log_probs).sum(1, keepdims=True))
+    return [
+        [candidate for candidate in zip(*row, strict=True) if candidate[1] >= 0]
+        for row in zip(log_probs.tolist(), tokens.tolist(), strict=True)
+    ]

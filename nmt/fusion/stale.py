@@ -5,16 +5,18 @@ the same gives way to the plain model's.
 """
 
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
+from lang.codes import Pair
 from lang.facts import WORD, count_negations, is_negation, is_number, knows_negation, numbers
 from lang.folding import fold_case
 from lang.stems import stems
 from nmt.engine.dialect import Dialect
 from nmt.engine.network import Flags, Floats
-from nmt.fusion.examples import ReadExample
+from nmt.fusion.examples import Example, ReadExample
 
 _MOSTLY = 0.5
 _SHORTEST = 0.5
@@ -34,37 +36,35 @@ class NewSource:
     def compare(self, read: ReadExample, close: bool) -> tuple[Floats, Flags]:
         """For each token of an example: how much of what it translates is in this source too, and whether
         it must be withheld. What a `close` example gets wrong is looked for in the translation later."""
-        source_language, target_language = self._pair
-        old_words, target_words = WORD.findall(read.example.source), WORD.findall(read.example.target)
-        shared, differing = np.zeros((2, len(old_words)), np.float32)
-        for index, word in enumerate(old_words):
-            if is_number(word, source_language):
-                shared[index] = fold_case(word) in self._words
-                differing[index] = not shared[index]
-            elif word[0].isupper() and (index > 0 or word in target_words):
-                shared[index] = self._has_name(word)
-                differing[index] = not shared[index]
-            else:
-                shared[index] = stems(word)[0] in self._stems
-        polarity_differs = count_negations(read.example.source, source_language) != self._negations
+        old = _wording(read.example, self._pair)
+        shared = [stem in self._stems for stem in old.stems]
+        for index, word, is_name in old.facts:
+            shared[index] = self._has_name(word) if is_name else word in self._words
+        differing = {index: word for index, word, _ in old.facts if not shared[index]}
+        polarity_differs = old.negations != self._negations
         self._polarity_differs |= polarity_differs and close
 
-        alignment = read.alignment.astype(np.float32)
-        lengths = np.bincount(read.target_words + 1, minlength=len(target_words) + 1)[1:]
-        pulled = np.bincount(read.target_words + 1, alignment @ differing, len(target_words) + 1)[1:]
-        copies = {fold_case(word) for word, differs in zip(old_words, differing, strict=True) if differs}
-        stale = np.append(pulled > _MOSTLY * lengths, False)
-        for index, word in enumerate(target_words):
-            folded = fold_case(word)
-            if folded in self._words:
+        alignment, unknown = read.alignment.astype(np.float32), read.tokens == self._unknown
+        support = alignment @ np.array(shared, np.float32)
+        if not (differing or polarity_differs or unknown.any()):
+            return support, unknown
+        # The last entry is for tokens outside words.
+        stale, copies = np.zeros(len(old.target) + 1, bool), set(differing.values())
+        pull = alignment[:, list(differing)].sum(1) - _MOSTLY
+        stale[:-1] = np.bincount(read.target_words + 1, pull, len(stale))[1:] > 0
+        for index, word in enumerate(old.target):
+            if word in self._words:
                 stale[index] = False
-            elif folded in copies or (polarity_differs and is_negation(word, target_language)):
+            elif word in copies:
                 stale[index] = True
-            if stale[index] and (folded in copies or (close and is_number(word, target_language))):
-                self._stale_words.add(folded)
+                self._stale_words.add(word)
+            elif polarity_differs and index in old.negating:
+                stale[index] = True
+            elif close and stale[index] and is_number(word, self._pair.target):
+                self._stale_words.add(word)
         # The model cannot write a word with a letter that it does not know, and would write the rest of it.
-        stale[read.target_words[(read.tokens == self._unknown) & (read.target_words >= 0)]] = True
-        return alignment @ shared, stale[read.target_words] | (read.tokens == self._unknown)
+        stale[read.target_words[unknown & (read.target_words >= 0)]] = True
+        return support, stale[read.target_words] | unknown
 
     def faults(self, translation: str) -> int:
         """How many numbers, names and negations look taken from an example rather than from the source.
@@ -83,7 +83,33 @@ class NewSource:
 
     def _has_name(self, name: str) -> bool:
         """With or without a short ending: a stem alone would take Martina for Martin's."""
-        name = fold_case(name)
-        return name in self._words or any(
-            word in (f"{name}s", name.removesuffix("s")) for word in self._words
-        )
+        return not self._words.isdisjoint((name, f"{name}s", name.removesuffix("s")))
+
+
+class _Wording(NamedTuple):
+    """What `compare` needs of an example's words, which are folded."""
+
+    stems: list[str]
+    facts: list[tuple[int, str, bool]]
+    """The source's numbers and names: each one's place, and whether it is a name."""
+    negations: int
+    target: list[str]
+    negating: tuple[int, ...]
+    """Places in the target."""
+
+
+@lru_cache(maxsize=1 << 12)
+def _wording(example: Example, pair: Pair) -> _Wording:
+    source, target = map(WORD.findall, example)
+    facts = [
+        (index, fold_case(word), not number)
+        for index, word in enumerate(source)
+        if (number := is_number(word, pair.source)) or (word[0].isupper() and (index > 0 or word in target))
+    ]
+    return _Wording(
+        [stems(word)[0] for word in source],
+        facts,
+        count_negations(example.source, pair.source),
+        list(map(fold_case, target)),
+        tuple(index for index, word in enumerate(target) if is_negation(word, pair.target)),
+    )

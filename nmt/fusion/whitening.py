@@ -25,8 +25,7 @@ class Whitening:
         self.matrix = matrix
 
     def __call__(self, states: Floats) -> Floats:
-        # Row by row, as a stack of products: one product of all rows would round each by its neighbours.
-        whitened = (states[:, None] @ self.matrix[:-1])[:, 0] + self.matrix[-1]
+        whitened = states @ self.matrix[:-1] + self.matrix[-1]
         return whitened / np.sqrt((whitened * whitened).sum(1, keepdims=True))
 
     @classmethod

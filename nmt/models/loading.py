@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -37,14 +38,16 @@ class Model:
         progress: Progress = lambda stage, done, total: None,
     ) -> None:
         """`device` is `auto`, `cpu`, `cuda` or `cuda:N`."""
-        self.name, self._search, self._progress = name, search, progress
+        self.name, self._progress = name, progress
         self.checkpoint, self.device_name = Checkpoint(name), _best_device() if device == "auto" else device
         self.folder = compiled_folder(self.checkpoint, cache, self.device_name.partition(":")[0], progress)
         self.manifest = Manifest.read(self.folder)
         self.can_be_tuned = self.manifest.family in COMPILED
         as_graphs = self.device_name == "cpu" and self.manifest.family in COMPILED
         self.device = self._on_cpu(self.folder) if as_graphs else self._in_torch(None)
-        self.scheduler = Scheduler(self.device, search)
+        # Not all of the paper's other decoders can read several tokens of a beam in one step.
+        self._search = search if self.manifest.family in COMPILED else replace(search, guesses=False)
+        self.scheduler = Scheduler(self.device, self._search)
 
     @cached_property
     def fingerprint(self) -> str:

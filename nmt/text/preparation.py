@@ -60,6 +60,8 @@ class Prepared:
     def placeholders_in(self, text: str) -> list[tuple[Span, str]]:
         """The source's own, and any other that a program would try to fill. `%5` and `50 %ige` are not."""
         own = {item.text for item in self.verbatim}
+        if not own and "%" not in text:
+            return []
         return [
             (item.span, item.text)
             for item in find_verbatim(text, self.pair.target, from_program=True)

@@ -33,3 +33,22 @@ def test_beams_that_share_a_cache_see_only_their_own_ancestors(network):
         ]
         alone = [Decoder(network, [source]).force([target]).states[-1] for source, target in pairs]
         np.testing.assert_allclose(found, np.stack(alone), atol=1e-4)
+
+
+def test_guessed_tokens_see_their_own_beam_and_can_be_gone_on_from(network):
+    sources = [[5, 6, 7], [8, 9, 10, 11, 12]]
+    decoder = Decoder(network, sources)
+    decoder.force([[3], [4, 13]])
+    steps = [
+        ([[20, 21, 22, 23], [30, 31, 32, -1]], [[0, 0, 0, 0], [0, 0, 0, -1]], [[0, 1, 2, 0], [0, 0, 1, 0]]),
+        ([[24, 25, 26, -1], [33, -1, -1, -1]], [[1, 1, 3, -1], [2, -1, -1, -1]], [[0, 1, 0, 0], [0] * 4]),
+    ]
+    found = np.concatenate([decoder.advance(*map(np.array, step)).states for step in steps])
+    read = [
+        *((0, [3, *rest]) for rest in ([20], [20, 21], [20, 21, 22], [23])),
+        *((1, [4, 13, *rest]) for rest in ([30], [31], [31, 32])),
+        *((0, [3, *rest]) for rest in ([20, 21, 24], [20, 21, 24, 25], [23, 26])),
+        (1, [4, 13, 31, 32, 33]),
+    ]
+    alone = [Decoder(network, [sources[at]]).force([target]).states[-1] for at, target in read]
+    np.testing.assert_allclose(found, np.stack(alone), atol=1e-4)

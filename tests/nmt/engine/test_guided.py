@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from nmt.engine.search import ends_in_a_loop
+from nmt.engine.search import Brief, ends_in_a_loop
 from nmt.engine.translator import Request
 
 
@@ -16,14 +16,14 @@ def with_habit(english_german):
     def run(text, habit):
         searches = []
 
-        def advise(predictions):
+        def advise(experts, predictions):
             for beginning, log_probs, tokens in zip(predictions[0], *predictions[2:], strict=True):
                 token = habit(beginning[1:], target.spelled(beginning[1:]))
                 own = [(float(p) - 5 * bool(token), int(t)) for p, t in zip(log_probs, tokens, strict=True)]
                 yield [(-0.01, token), *own] if token else own
 
         def decode(jobs):
-            tasks = [replace(job.task, advisor=lambda: advise) for job in jobs]
+            tasks = [replace(job.task, brief=lambda: Brief(advise)) for job in jobs]
             searches.extend(english_german.scheduler.run(tasks))
             return iter(searches[-len(tasks) :])
 

@@ -1,8 +1,12 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 import torch
 from transformers import T5ForConditionalGeneration
 
-from nmt.engine.search import Beam, SearchSettings, Task, search
+from nmt.engine.search import Beam, Brief, SearchSettings, Task
+from nmt.engine.stepping import search
 from nmt.models.checkpoint import Checkpoint
 from nmt.steps.gpu import TorchNetwork
 from nmt.steps.loading import load_steps
@@ -31,7 +35,6 @@ def test_the_best_extensions_of_all_hypotheses_go_on():
         [[(-0.5, 5), (-1, 6), (-1.25, 7)]], [[(-1, 8), (-2, 9)], [(-0.25, 8), (-0.75, 9)]], beam=2
     )
     assert live(beam) == [((6, 8), -1.25), ((5, 8), -1.5)]
-    assert beam.parents == [1, 0]
 
 
 def test_a_hypothesis_beyond_the_margin_is_dropped():
@@ -63,6 +66,24 @@ def test_a_sentence_does_not_depend_on_its_batch(t5, tasks, beam):
     network, settings = t5.device.thrifty(), SearchSettings(beam)
     together = dict(search(network, tasks, settings))
     assert [together[index] for index in range(3)] == [next(search(network, [t], settings))[1] for t in tasks]
+
+
+@pytest.mark.parametrize("right", [True, False])
+def test_right_guesses_save_steps_and_no_guess_changes_the_translation(t5, tasks, right):
+    def unchanged(experts, predictions):
+        return map(list, map(zip, predictions.log_probs.tolist(), predictions.tokens.tolist()))
+
+    def searched(*precedents):
+        steps, task = [], replace(tasks[1], heads=[3, 40], brief=lambda: Brief(unchanged, None, precedents))
+        ((_, best),) = search(t5.device.quick(), [task], SearchSettings(margin=0), lambda: steps.append(1))
+        return best, len(steps)
+
+    plain, plain_steps = searched()
+    precedent = [0, *(token if right or at % 2 else 99 for at, token in enumerate(plain.tokens))]
+    guessed, steps = searched(*[precedent] * 5)
+    assert guessed.tokens == plain.tokens
+    np.testing.assert_allclose(guessed.attention, plain.attention, atol=0.1)
+    assert steps < 0.6 * plain_steps if right else steps == plain_steps
 
 
 @pytest.mark.parametrize("beam", [1, 4])
