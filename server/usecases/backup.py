@@ -19,7 +19,7 @@ from server.workspace import DATABASE_FILE, Workspace
 from tmx.atomic import clear_abandoned, replacing, scratch_folder
 from tmx.documents.archive import ZIP_DAMAGE
 from tmx.errors import InputError, StorageError
-from tmx.store.copying import check_columns, copy_rows, entry_count, holds_work, refuse_if_in_use, snapshot
+from tmx.store.copying import copy_rows, entry_count, holds_work, read_through, refuse_if_in_use, snapshot
 from tmx.store.database import Store
 from tmx.store.memories import stored_memories
 from tmx.store.retraining.versions import versions_on_disk
@@ -103,7 +103,7 @@ def _opened(database: Path, backup: Path) -> Iterator[Store]:
             if fault := saved.fault():
                 raise InputError(f"{backup}: {fault.what}")
             upgrade(saved)
-            check_columns(saved)
+            read_through(saved)
             yield saved
         except StorageError as error:
             if saved.name not in str(error):

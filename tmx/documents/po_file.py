@@ -48,7 +48,7 @@ class PoFile:
         state = poparser.PoParseState([f"{line}\n" for line in lines], self._store.create_unit)
         try:
             poparser.parse_units(state, self._store)
-        except (ValueError, IndexError) as error:
+        except (ValueError, IndexError, AttributeError) as error:
             raise self.error(state.lineno, "a keyword is missing or out of place") from error
         starts = [number for number, line in enumerate(lines, 1) if _ENTRY_START.match(line)]
         entries = [

@@ -1,5 +1,6 @@
 """Copying all rows from one database to another, of either kind."""
 
+from collections import deque
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -38,11 +39,13 @@ def snapshot(store: Store, path: Path, progress: Callable[[int, int], object]) -
             copy_rows(store, copy, progress)
 
 
-def check_columns(store: Store) -> None:
-    """Raises StorageError if a table or a column is missing."""
+def read_through(store: Store) -> None:
+    """Fails where `copy_rows` would fail to read it, before anything is written."""
     with store.reading() as connection:
         for one in all_tables().values():
-            connection.execute(select(one).limit(0))
+            deque(connection.execute(select(one).execution_options(yield_per=_rows_at_once(one))), maxlen=0)
+            if one.autoincrement_column is not None:
+                _last_id(connection, one.autoincrement_column)
 
 
 def holds_work(connection: Connection) -> bool:

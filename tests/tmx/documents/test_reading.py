@@ -43,3 +43,20 @@ def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
         stream.truncate(MAX_BYTES + 1)
     with pytest.raises(InputError, match="limit of 200 MB"):
         reading.open_document(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("in.po", '#, fuzzy\nmsgid "a"\nmsgid_plural "b"\nmsgid "c"\nmsgstr[1] ""\n', "out of place"),
+        (
+            "in.xlf",
+            "<xliff><file><trans-unit><source><trans-unit/></source></trans-unit></file></xliff>",
+            "within",
+        ),
+        ("in.xlf", '<xliff version="2.0"><file><unit><unit/></unit></file></xliff>', "within"),
+    ],
+)
+def test_what_fuzzing_found_is_refused(opened, name, content, message):
+    with pytest.raises(InputError, match=f"{name}, line .*{message}"):
+        opened(content, name)
