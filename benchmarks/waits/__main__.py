@@ -19,7 +19,7 @@ from benchmarks.serving import MODEL, Cost
 from benchmarks.waits import commands
 from benchmarks.waits.client import Client, untimed_routes
 from benchmarks.waits.inputs import SIZES, furnish, write_inputs
-from benchmarks.waits.requests import JOURNEYS, journeys
+from benchmarks.waits.requests import JOURNEYS, Request, journeys
 from server.settings import Settings
 from server.tokens import owner_token
 
@@ -28,7 +28,9 @@ _READINGS = 3
 _NOISE_SHARE, _NOISE_SECONDS, _STEEPEST = 0.15, 0.01, 20
 
 
-def timed(data: Path, size_name: str, only: Collection[str]) -> Iterator[tuple[str, Cost]]:
+def timed(
+    data: Path, size_name: str, only: Collection[str], failures: list[str]
+) -> Iterator[tuple[str, Cost]]:
     """In the current folder."""
     size, home = SIZES[size_name], Path("home").resolve()
     texts = write_inputs(data, size)
@@ -46,16 +48,23 @@ def timed(data: Path, size_name: str, only: Collection[str]) -> Iterator[tuple[s
             continue
         print(f"{size_name}: {name}", file=sys.stderr)
         shutil.copytree("furnished", home)
-        if name in commands.JOURNEYS:
-            yield from ((line, commands.cost_of(line, size, environment)) for line in steps)
-        else:
-            with commands.started(commands.SERVE, environment) as (server, first_line, cost):
-                yield "serve", cost
-                client = Client(server, first_line, token)
-                for request in steps:
-                    for _ in range(_READINGS if request.line.startswith("GET") else 1):
-                        yield ", ".join(filter(None, (request.line, request.note))), client.cost_of(request)
+        try:
+            if name in commands.JOURNEYS:
+                yield from ((line, commands.cost_of(line, size, environment)) for line in steps)
+            else:
+                yield from _served(steps, environment, token)
+        except RuntimeError as error:
+            failures.append(f"Failed at the {size_name} size, with the rest of {name}: {error}")
         shutil.rmtree(home)
+
+
+def _served(requests: list[Request], environment: dict[str, str], token: str) -> Iterator[tuple[str, Cost]]:
+    with commands.started(commands.SERVE, environment) as (server, first_line, cost):
+        yield "serve", cost
+        client = Client(server, first_line, token)
+        for request in requests:
+            for _ in range(_READINGS if request.line.startswith("GET") else 1):
+                yield ", ".join(filter(None, (request.line, request.note))), client.cost_of(request)
 
 
 def grows_too_fast(small: float, usual: float, large: float) -> bool:
@@ -76,7 +85,8 @@ def report(costs: Mapping[str, Mapping[str, Cost]], sizes: Collection[str]) -> I
         yield f"{name[:55]:<56}{''.join(f'{cell:>19}' for cell in cells)}{peak:5.0f} MB"
         if len(by_size) == len(SIZES) and grows_too_fast(*(by_size[size].cpu_seconds for size in SIZES)):
             steep.append(name)
-    yield f"\nGrows faster than its input: {'; '.join(steep) or 'nothing'}"
+    if len(sizes) == len(SIZES):
+        yield f"\nGrows faster than its input: {'; '.join(steep) or 'nothing'}"
 
 
 def main() -> None:
@@ -85,21 +95,17 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES))
     options = parser.parse_args()
     data, found = options.data.resolve(), defaultdict(lambda: defaultdict(list))
-    try:
-        for size in options.sizes:
-            with TemporaryDirectory() as folder, chdir(folder):
-                for name, cost in timed(data, size, options.only):
-                    found[name][size].append(cost)
-    finally:
-        medians = {
-            name: {
-                size: Cost(*map(statistics.median, zip(*runs, strict=True))) for size, runs in sizes.items()
-            }
-            for name, sizes in found.items()
-        }
-        print(*report(medians, options.sizes), sep="\n")
-    if untimed := [*commands.untimed_commands(), *untimed_routes()]:
-        sys.exit(f"Not timed: {'; '.join(untimed)}")
+    failures = [f"Not timed: {name}" for name in (*commands.untimed_commands(), *untimed_routes())]
+    for size in options.sizes:
+        with TemporaryDirectory() as folder, chdir(folder):
+            for name, cost in timed(data, size, options.only, failures):
+                found[name][size].append(cost)
+    medians = {
+        name: {size: Cost(*map(statistics.median, zip(*runs, strict=True))) for size, runs in sizes.items()}
+        for name, sizes in found.items()
+    }
+    print(*report(medians, options.sizes), sep="\n")
+    sys.exit("\n".join(failures) or None)
 
 
 if __name__ == "__main__":

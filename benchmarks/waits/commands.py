@@ -106,7 +106,7 @@ def cost_of(line: str, size: Size, environment: dict[str, str]) -> Cost:
             return cost
     if line.startswith("restore"):
         environment = environment | {"TASHIH_HOME": "restored"}
-    words = line.format(history=10 * size.lines).split()
+    words = line.format(history=20 * size.lines).split()
     run = partial(cost_of_command, [*COMMAND, *words], env=environment, input=PASSWORD)
     if size == SIZES["small"] and line.startswith(_MAY_COMPILE):
         run()

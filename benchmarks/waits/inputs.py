@@ -46,8 +46,8 @@ class Size(NamedTuple):
 
 SIZES = {
     "small": Size(entries=200, terms=10, segments=10, lines=1, users=2),
-    "usual": Size(entries=5000, terms=2000, segments=500, lines=10, users=10),
-    "large": Size(entries=50_000, terms=20_000, segments=5000, lines=100, users=100),
+    "usual": Size(entries=5000, terms=2000, segments=500, lines=3, users=10),
+    "large": Size(entries=50_000, terms=20_000, segments=5000, lines=30, users=100),
 }
 
 
@@ -68,9 +68,9 @@ def write_inputs(data: Path, size: Size) -> Texts:
     _write_job(known[: size.segments], job)
     _write_manuscripts(paragraphs(data, size.segments))
     _write_lines("lines.txt", [source for source, _ in real[: size.lines]])
-    write_table(Path("stream.tsv"), [*known[: 10 * size.lines], *real[: 1 + size.lines // 5]])
+    write_table(Path("stream.tsv"), [*known[: 20 * size.lines], *real[: 1 + size.lines // 5]])
     for side, name in enumerate(("paper.en.txt", "paper.de.txt")):
-        _write_lines(name, [pair[side] for pair in real[: size.segments // 5]])
+        _write_lines(name, [pair[side] for pair in job[: size.segments // 10]])
     return Texts([source for source, _ in real], job)
 
 

@@ -26,7 +26,7 @@ class Request(NamedTuple):
 
 def _suggestions(size: Size, texts: Texts) -> list[Request | str]:
     """From the second on, the server is reading the memory ahead, and that is in their CPU time."""
-    first, *singles = texts.unseen[-2 * _TURNS :]
+    first, *singles = texts.unseen[-1 - _TURNS :]
     batch = [{"text": text} for text in texts.unseen[: size.lines]]
     held = [{"text": source, "suggestion": mt, "stamp": ""} for source, _, mt in texts.edits[: size.lines]]
     languages, sentence = {"source": "en", "target": "de"}, "input=The+patient+is+well."

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -31,11 +31,15 @@ class LoadedGlossary:
     keys: Mapping[int, str]
     """Of each row, by its id."""
     finder: TermFinder
+    _shown_by_source: dict[str, list[Shown]] = field(default_factory=dict)
+    """Filled by `listed`, and handed on to the next revision."""
 
     @cached_property
     def listed(self) -> Sequence[Shown]:
         """By source, with the preferred target first and the deprecated ones last."""
-        return [one for key in sorted(self.by_source) for one in _shown(self.by_source[key])]
+        shown = self._shown_by_source
+        shown |= {key: _shown(self.by_source[key]) for key in self.by_source.keys() - shown.keys()}
+        return [one for key in sorted(shown) for one in shown[key]]
 
     def changed(
         self, revision: int, removed: Collection[int], added: Sequence[StoredTerm]
@@ -50,7 +54,10 @@ class LoadedGlossary:
             touched[key].sort(key=lambda row: (-row.revision, row.id))
         by_source = {key: rows for key, rows in {**self.by_source, **touched}.items() if rows}
         finder = self.finder.changed({key: [row.term for row in rows] for key, rows in touched.items()})
-        return LoadedGlossary(self.memory, revision, by_source, keys, finder)
+        shown = dict(self._shown_by_source)
+        for key in touched:
+            shown.pop(key, None)
+        return LoadedGlossary(self.memory, revision, by_source, keys, finder, shown)
 
 
 _loaded: WeakKeyDictionary[Store, dict[Memory, tuple[Readable, LoadedGlossary]]] = WeakKeyDictionary()

@@ -165,7 +165,7 @@ def translated_rows(store: Store, document_id: int) -> Sequence[tuple[int, str, 
         (segments.c.target != "") | segments.c.target_codes.is_not(None),
     )
     with store.reading() as connection:
-        return connection.execute(query).all()
+        return [tuple(row) for row in connection.execute(query)]
 
 
 def _row(row: RowMapping) -> Row:
