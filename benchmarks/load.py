@@ -41,8 +41,8 @@ from tmx.store.tables import entries
 
 MODEL, PAIR = "google-t5/t5-small", Pair("en", "de")
 FILE_SEGMENTS = 200
-IN_TIME_SECONDS = 0.5
-RAMP_STEP, RAMP_SECONDS, RAMP_HISTORY, BEARABLE_SECONDS = 5, 25, 100, 2
+IN_TIME_SECONDS, BEARABLE_SECONDS = 0.5, 2
+RAMP_STEP, RAMP_MOST, RAMP_SECONDS, RAMP_HISTORY = 3, 18, 25, 100
 
 
 def widened(data: Path, folder: Path) -> Path:
@@ -167,7 +167,7 @@ def steady(team: Team, server: Server, options: Namespace) -> None:
 
 
 def ramp(team: Team, server: Server, options: Namespace) -> None:
-    """Translators join one by one, until the wait is no longer bearable."""
+    """Translators join one by one, until the server refuses or the usual wait is no longer bearable."""
     held = 0
     for first in range(0, options.translators, RAMP_STEP):
         began = time.monotonic()
@@ -177,18 +177,17 @@ def ramp(team: Team, server: Server, options: Namespace) -> None:
         time.sleep(RAMP_SECONDS / 2)
         waits, troubles = team.record.seconds("wait", began), team.record.trouble_counts(began)
         print(f"{first + RAMP_STEP} translators, suggestions: {described(waits)}", *troubles, flush=True)
-        if troubles or not waits or share_in_time(waits, BEARABLE_SECONDS) < 0.95:
+        if troubles or not waits or statistics.median(waits) > BEARABLE_SECONDS:
             break
-        held = first + RAMP_STEP
+        if share_in_time(waits, BEARABLE_SECONDS) >= 0.95:
+            held = first + RAMP_STEP
     print(f"It held {held} with no refusal and 95% within {BEARABLE_SECONDS} s; peak {server.peak()}")
 
 
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--minutes", type=float, default=10)
-    parser.add_argument(
-        "--translators", type=int, default=30, help="with --capacity, the most that are tried"
-    )
+    parser.add_argument("--translators", type=int, help=f"30, or up to {RAMP_MOST} with --capacity")
     parser.add_argument("--seconds", type=float, default=10, help="spent on a segment, on average")
     parser.add_argument("--history", type=int, help=f"of each memory: 500, or {RAMP_HISTORY} with --capacity")
     parser.add_argument("--no-prefetch", action="store_true", help="each segment is asked for when it opens")
@@ -198,6 +197,7 @@ def main() -> None:
     parser.add_argument("--capacity", action="store_true", help="how many a model of the default size holds")
     parser.set_defaults(model=MODEL)
     options = parser.parse_args()
+    options.translators = options.translators or (RAMP_MOST if options.capacity else 30)
     options.history = options.history or (RAMP_HISTORY if options.capacity else 500)
     with scratch_home(), closing(Workspace(Settings.from_environment())) as workspace:
         if options.capacity:

@@ -32,6 +32,7 @@ from tmx.documents.reading import MANUSCRIPT_ENDINGS, open_document
 from tmx.exchange.languages import Languages, languages_of
 from tmx.limits import MAX_BYTES
 
+_FEW_SEGMENTS = 10
 _STANDARD_INPUT = "standard input"
 _LEFT = {
     Status.LOCKED: "locked or without text",
@@ -94,6 +95,11 @@ def translate(
     )
     job = FileJob(document, source.name, languages, memory, plain, replace, not no_notes)
     settings = Settings.from_environment()
+    if len(document.units) > _FEW_SEGMENTS:
+        # Imported here because a short text has no use for it.
+        from server.jobs.priority import give_way_to_server
+
+        give_way_to_server(settings.home)
     search = SearchSettings(beam, batch_scale=COMMAND_BATCH_SCALE)
     fusion = None if plain else FusionSettings(gate, lm)
     with (

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import psutil
 
+from server.announcement import is_served
+
 
 def make_humble(pid: int) -> None:
     """The process, which has a session of its own, and those that it starts get only time that is spare."""
@@ -18,6 +20,13 @@ def make_humble(pid: int) -> None:
             os.sched_setscheduler(pid, os.SCHED_IDLE, os.sched_param(0))
             # Linux may share the processor among sessions first, and weigh processes only within each.
             Path(f"/proc/{pid}/autogroup").write_bytes(b"19")
+
+
+def give_way_to_server(home: Path) -> None:
+    """For a command that will keep every core busy. Threads that it starts afterwards are as modest."""
+    if is_served(home):
+        with suppress(psutil.Error, OSError):
+            psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
 
 
 def kill_with_descendants(pid: int) -> None:
