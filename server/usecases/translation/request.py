@@ -91,9 +91,8 @@ class Desk:
                 TURNS.give_way()
                 recalled += self._recall(asked[first : first + _RECALLED_AT_ONCE])
             TURNS.give_way()
-            offers.update(
-                zip(part, suggest(system, asked, recalled, lambda *_: TURNS.give_way()), strict=True)
-            )
+            made = suggest(system, asked, recalled, progress=lambda *_: TURNS.give_way())
+            offers.update(zip(part, made, strict=True))
         return [offers[index] for index in range(len(requests))]
 
     def _follow_up(
