@@ -14,7 +14,9 @@ from server.http.listening import PROXY, address_of, listen, local_address_of, s
 from server.http.services import Services
 from server.jobs.attachment import attached, starter
 from server.jobs.filling import filling
-from server.jobs.worker import tallying, unloading, working
+from server.jobs.measuring import tallying
+from server.jobs.unloading import unloading
+from server.jobs.worker import working
 from server.logs import start_logging
 from server.many_threads import expect_many_threads
 from server.models import Models

@@ -1,1 +1,1 @@
-"""Running retrainings: the supervisor of one job, the schedule, and the worker that serves the queue."""
+"""What goes on beside the requests: retrainings, filling documents, measuring, and unloading models."""

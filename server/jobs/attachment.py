@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 
 import psutil
 
+from server.jobs.repeating import repeating
 from server.jobs.schedule import IDLE_AFTER, cause_to_retrain
-from server.jobs.worker import repeating
 from tmx.store.database import Store
 from tmx.store.memories import stored_memories
 from tmx.store.retraining.jobs import active_jobs

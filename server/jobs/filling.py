@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 from lang.codes import LanguageError
 from nmt.errors import EngineBusy, ModelError
-from server.jobs.worker import repeating
+from server.jobs.repeating import repeating
 from server.models import Models
 from server.preparation import Preparation
 from server.usecases.translation.request import desk_for

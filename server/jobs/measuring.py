@@ -1,24 +1,28 @@
-"""What the dashboard needs and no request should wait for: long segments' TER, and the base model's."""
+"""What the dashboard needs and no request should wait for: its sums, long segments' TER, the base model's."""
 
 import threading
 import time
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 from lang.codes import Pair
 from nmt.fusion.fusion import Fusion
 from nmt.metrics.ter import count_edits
+from server.jobs.repeating import repeating
 from server.models import Models
 from server.system import System
 from server.usecases.post_edits import score_pending
 from server.usecases.translation.suggest import Recalled, SegmentRequest, suggest
+from server.workspace import Workspace
 from tmx.store.dashboard.base_samples import Day, add_sample, days_to_draw_from, draw, drop_samples
+from tmx.store.dashboard.tally import catch_up
 from tmx.store.database import Store
 from tmx.store.memories import stored_memories
 from tmx.store.searching import pairs_by_id
 from tmx.store.totals import awaiting_scores
 
 _LULL_SECONDS, _BUSY_SHARE = 0.2, 0.1
-_STEP_SECONDS = 20
+_STEP_SECONDS, _TALLY_SECONDS = 20, 3
 
 
 @dataclass(frozen=True)
@@ -75,3 +79,13 @@ def _after_a_lull(stop: threading.Event) -> bool:
     """Waits a moment, and gives whether the server did next to nothing in it."""
     before = time.process_time()
     return not stop.wait(_LULL_SECONDS) and time.process_time() - before < _BUSY_SHARE * _LULL_SECONDS
+
+
+def tallying(workspace: Workspace, models: Models) -> AbstractContextManager[None]:
+    store, measurer = workspace.store, Measurer(workspace.store, models)
+
+    def tally(stop: threading.Event) -> None:
+        catch_up(store, stop.is_set)
+        measurer.step(stop)
+
+    return repeating("tally", tally, _TALLY_SECONDS)

@@ -4,7 +4,8 @@ from contextlib import closing
 from dataclasses import replace
 
 from lang.codes import Pair
-from server.jobs.worker import Unloader, repeating
+from server.jobs.repeating import repeating
+from server.jobs.unloading import Unloader
 from server.models import Models
 
 pytest_plugins = ["tests.databases"]
