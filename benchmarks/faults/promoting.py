@@ -87,7 +87,7 @@ def _train_at_once() -> None:
 
     supervisor.Child = stand_in
     # At the lowest priority it would starve on a busy machine.
-    supervisor.make_humble = lambda pid: None
+    supervisor.lower_priority = lambda pid: None
 
 
 def add_version(workspace: Workspace, trained_on: frozenset[int] = frozenset()) -> Job:

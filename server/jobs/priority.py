@@ -10,7 +10,7 @@ import psutil
 from server.announcement import is_served
 
 
-def make_humble(pid: int) -> None:
+def lower_priority(pid: int) -> None:
     """The process, which has a session of its own, and those that it starts get only time that is spare."""
     # It may have ended already, and some containers forbid even this.
     with suppress(psutil.Error, OSError):

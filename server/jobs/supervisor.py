@@ -15,7 +15,7 @@ from functools import partial
 from typing import Any
 
 from nmt.subprocesses import Child, ChildFailed
-from server.jobs.priority import kill_with_descendants, make_humble
+from server.jobs.priority import kill_with_descendants, lower_priority
 from server.retraining.clock import Reading
 from server.usecases.tuned_folders import secure_weights, sweep_models
 from server.workspace import Workspace
@@ -39,7 +39,7 @@ def supervise(
     job: Job,
     show: Callable[[Reading], object] = lambda reading: None,
     stop: threading.Event | None = None,
-    humble: bool = True,
+    low_priority: bool = True,
 ) -> None:
     """Run a job that the caller has claimed. However this ends, the job has ended too."""
     state, message = State.FAILED, "It failed; the log says where."
@@ -54,7 +54,7 @@ def supervise(
             sweep_models(workspace, job.folder)
 
     try:
-        outcome = _Watch(workspace, job, humble).outcome(show, stop)
+        outcome = _Watch(workspace, job, low_priority).outcome(show, stop)
         patiently(partial(_finish, workspace, job, *outcome), OUTAGE_SECONDS, stop)
     except (ChildFailed, OSError, _Stopped) as cause:
         message = f"It failed: {cause}."
@@ -68,8 +68,8 @@ def supervise(
 
 
 class _Watch:
-    def __init__(self, workspace: Workspace, job: Job, humble: bool) -> None:
-        self._workspace, self._job, self._humble = workspace, job, humble
+    def __init__(self, workspace: Workspace, job: Job, low_priority: bool) -> None:
+        self._workspace, self._job, self._low_priority = workspace, job, low_priority
         self._reading, self._heard = Reading(), time.monotonic()
 
     def outcome(self, show: Callable[[Reading], object], stop: threading.Event) -> list[Any]:
@@ -78,8 +78,8 @@ class _Watch:
         with ThreadPoolExecutor(1, "job") as listener:
             listening = listener.submit(self._listen, child)
             try:
-                if self._humble:
-                    make_humble(child.pid)
+                if self._low_priority:
+                    lower_priority(child.pid)
                 while wait([listening], _BEAT_SECONDS).not_done:
                     self._beat(stop)
                     show(self._reading)

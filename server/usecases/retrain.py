@@ -29,5 +29,5 @@ def retrain_now(workspace: Workspace, memory: Memory, options: RetrainOptions, p
 
     job = queue_retraining(workspace, memory, options, claimed=True)
     # Someone is waiting for it, and at the lowest priority any busy program would bring it to a halt.
-    supervise(workspace, job, show, humble=is_served(workspace.settings.home))
+    supervise(workspace, job, show, low_priority=is_served(workspace.settings.home))
     return find_job(workspace.store, job.id)
