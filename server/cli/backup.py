@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from server.cli.options import echo_json, json_option, progress_bar
+from server.cli.options import json_option
+from server.cli.output import echo_json, progress_bar
 from server.settings import Settings
 from server.usecases.backup import Contents, back_up
 from server.workspace import Workspace

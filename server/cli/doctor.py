@@ -7,7 +7,8 @@ import click
 from lang.codes import Pair
 from nmt.models.cache import distrust
 from server.cli.omegat import config_option
-from server.cli.options import echo_json, json_option, model_option, pair_option, progress_bar
+from server.cli.options import json_option, model_option, pair_option
+from server.cli.output import echo_json, progress_bar
 from server.doctor.connection import check_plugin, check_token
 from server.doctor.finding import Finding
 from server.doctor.models import check_model, pairs_to_check

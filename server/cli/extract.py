@@ -2,7 +2,8 @@ from pathlib import Path
 
 import click
 
-from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option, languages_option
+from server.cli.options import INPUT_FILE, OUTPUT_FILE, json_option, languages_option
+from server.cli.output import echo_json
 from server.cli.results import destination
 from server.printing import counted
 from server.usecases.manuscripts import extract_manuscript

@@ -9,12 +9,12 @@ from lang.codes import Pair
 from server.cli.options import (
     INPUT_FILE,
     OUTPUT_FILE,
-    echo_json,
     json_option,
     languages_option,
     memory_option,
     pair_option,
 )
+from server.cli.output import echo_json
 from server.cli.tables import print_table
 from server.memory_wording import what_was_added
 from server.printing import counted, one_line, print_csv

@@ -2,7 +2,8 @@ from contextlib import closing
 
 import click
 
-from server.cli.options import echo_json, json_option
+from server.cli.options import json_option
+from server.cli.output import echo_json
 from server.cli.retrain_report import print_report
 from server.cli.tables import print_table
 from server.printing import one_line

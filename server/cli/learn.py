@@ -5,13 +5,8 @@ from pathlib import Path
 
 import click
 
-from server.cli.options import (
-    echo_json,
-    json_option,
-    languages_option,
-    memory_option,
-    progress_bar,
-)
+from server.cli.options import json_option, languages_option, memory_option
+from server.cli.output import echo_json, progress_bar
 from server.memory_wording import what_was_learned
 from server.printing import one_line
 from server.settings import Settings

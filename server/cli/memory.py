@@ -4,7 +4,8 @@ from pathlib import Path
 import click
 
 from lang.codes import Pair
-from server.cli.options import OUTPUT_FILE, echo_json, from_anywhere, json_option, memory_option, pair_option
+from server.cli.options import OUTPUT_FILE, from_anywhere, json_option, memory_option, pair_option
+from server.cli.output import echo_json
 from server.cli.tables import print_table
 from server.memory_wording import named_versions, what_goes
 from server.printing import counted, one_line

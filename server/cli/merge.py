@@ -3,7 +3,8 @@ from pathlib import Path
 
 import click
 
-from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option
+from server.cli.options import INPUT_FILE, OUTPUT_FILE, json_option
+from server.cli.output import echo_json
 from server.cli.results import destination
 from server.usecases.manuscripts import merge_manuscript
 from server.usecases.outputs import keep_inputs

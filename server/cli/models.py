@@ -6,7 +6,8 @@ import click
 from lang.codes import Pair
 from nmt.training.splitting import FEWEST_NEW
 from server.cli.jobs import print_job
-from server.cli.options import echo_json, json_option, memory_option, pair_option
+from server.cli.options import json_option, memory_option, pair_option
+from server.cli.output import echo_json
 from server.cli.tables import print_table
 from server.printing import one_line
 from server.retraining.wording import when_retrained

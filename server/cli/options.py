@@ -1,14 +1,9 @@
-"""Options and output that several commands share."""
+"""Options that several commands share."""
 
-import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import click
-from rich.console import Console
-from rich.progress import Progress
 
 from lang.codes import Pair
 from nmt.fusion.settings import GATES, FusionSettings
@@ -16,6 +11,7 @@ from tmx.exchange.languages import Languages
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
+OUTPUT_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 _pair_option = partial(
     click.option, "--pair", metavar="SRC-TRG", help="Languages, such as tr-en, where no file names them."
@@ -51,22 +47,3 @@ def from_anywhere(model: str) -> str:
     if model.lower() in ("auto", "none"):
         return model.lower()
     return str(Path(model).resolve()) if Path(model).is_dir() else model
-
-
-def echo_json(result: object) -> None:
-    click.echo(json.dumps(result, ensure_ascii=False))
-
-
-@contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
-    """Gives `report(stage, done, total)`: a bar on a terminal, and a line for each named stage in a log."""
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("", visible=False)
-
-        def report(stage: str, done: int, total: int) -> None:
-            if stage and not console.is_terminal and stage != bar.tasks[task].description:
-                click.echo(stage, err=True)
-            bar.update(task, description=stage, completed=done, total=total, visible=True)
-
-        yield report

@@ -9,14 +9,13 @@ from nmt.fusion.settings import FusionSettings
 from server.cli.options import (
     INPUT_FILE,
     OUTPUT_FILE,
-    echo_json,
     gate_option,
     json_option,
     languages_option,
     lm_option,
     model_option,
-    progress_bar,
 )
+from server.cli.output import echo_json, progress_bar
 from server.cli.replay_plot import Curve, svg_plot, terminal_plot
 from server.cli.tables import print_table
 from server.models import COMMAND_BATCH_SCALE, Models

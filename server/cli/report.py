@@ -12,7 +12,8 @@ import click
 from lang.codes import Pair
 from server.cli.bill.layout import cell_text
 from server.cli.bill.output import ENDINGS, print_bill, save_bill, write_csv
-from server.cli.options import OUTPUT_FILE, echo_json, json_option, memory_option, pair_option
+from server.cli.options import OUTPUT_FILE, json_option, memory_option, pair_option
+from server.cli.output import echo_json
 from server.cli.tables import print_table
 from server.printing import counted, one_line, print_csv
 from server.settings import Settings

@@ -4,7 +4,8 @@ from pathlib import Path
 import click
 
 from server.cli.backup import tell
-from server.cli.options import INPUT_FILE, json_option, progress_bar
+from server.cli.options import INPUT_FILE, json_option
+from server.cli.output import progress_bar
 from server.settings import Settings
 from server.usecases import backup
 from server.workspace import Workspace

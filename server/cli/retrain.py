@@ -13,8 +13,8 @@ from server.cli.options import (
     memory_option,
     model_option,
     pair_option,
-    progress_bar,
 )
+from server.cli.output import progress_bar
 from server.retraining.options import RetrainOptions
 from server.settings import Settings
 from server.usecases.memories import choose_memory

@@ -6,7 +6,8 @@ from lang.codes import Pair, language_key
 from nmt.metrics.corpus import score_corpus
 from nmt.metrics.meteor import Meteor
 from nmt.metrics.wordnet import WordNet
-from server.cli.options import INPUT_FILE, echo_json, json_option, pair_option
+from server.cli.options import INPUT_FILE, json_option, pair_option
+from server.cli.output import echo_json
 from tmx.documents.text import text_lines
 from tmx.errors import InputError
 from tmx.segment import Segment

@@ -8,7 +8,8 @@ from lang.codes import Pair
 from nmt.fusion.settings import FusionSettings
 from server.announcement import announced
 from server.app import create_app
-from server.cli.options import gate_option, lm_option, model_option, progress_bar
+from server.cli.options import gate_option, lm_option, model_option
+from server.cli.output import progress_bar
 from server.http import opus_cat
 from server.http.listening import PROXY, address_of, listen, local_address_of, serve_until_interrupted
 from server.http.services import Services

@@ -10,7 +10,8 @@ from nmt.pretraining.folder import PLOT_FILE, RunFolder
 from nmt.pretraining.history import Budget, History
 from nmt.pretraining.plan import Plan
 from nmt.pretraining.presets import PRESETS
-from server.cli.options import INPUT_FILE, echo_json, from_anywhere, json_option, languages_option
+from server.cli.options import INPUT_FILE, OUTPUT_FOLDER, from_anywhere, json_option, languages_option
+from server.cli.output import echo_json
 from server.line_plot import BLUE, GREY, Axis, line_plot, value_ticks, values_of
 from server.settings import Settings
 from server.usecases.corpus.files import CorpusFiles
@@ -25,7 +26,7 @@ from tmx.exchange.languages import Languages
     "--output",
     required=True,
     metavar="FOLDER",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=OUTPUT_FOLDER,
     help="Where the model goes. The same command resumes a run that was stopped.",
 )
 @languages_option

@@ -10,15 +10,14 @@ from nmt.engine.search import MAX_BEAM, SearchSettings
 from nmt.fusion.settings import FusionSettings
 from server.cli.options import (
     OUTPUT_FILE,
-    echo_json,
     gate_option,
     json_option,
     languages_option,
     lm_option,
     memory_option,
     model_option,
-    progress_bar,
 )
+from server.cli.output import echo_json, progress_bar
 from server.cli.results import STANDARD_STREAM, destination
 from server.models import COMMAND_BATCH_SCALE, Models
 from server.settings import Settings

@@ -4,7 +4,8 @@ from contextlib import closing
 import click
 
 from lang.codes import Pair
-from server.cli.options import echo_json, json_option, memory_option, pair_option
+from server.cli.options import json_option, memory_option, pair_option
+from server.cli.output import echo_json
 from server.cli.tables import print_table
 from server.settings import Settings
 from server.usecases.memories import choose_memory, choose_named

@@ -12,7 +12,8 @@ import click
 from nmt.alignment.catalog import ENCODER, Method
 from nmt.progress import Progress
 from server.cli.corpus.align_page import page
-from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option, languages_option, progress_bar
+from server.cli.options import INPUT_FILE, OUTPUT_FILE, json_option, languages_option
+from server.cli.output import echo_json, progress_bar
 from server.cli.results import STANDARD_STREAM, destination
 from server.printing import counted, one_line, what_was_skipped
 from server.settings import Settings

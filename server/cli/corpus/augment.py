@@ -4,7 +4,8 @@ import click
 from click.core import ParameterSource
 
 from nmt.corpus.substitution import SubstitutionOptions
-from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option, languages_option, progress_bar
+from server.cli.options import INPUT_FILE, OUTPUT_FILE, json_option, languages_option
+from server.cli.output import echo_json, progress_bar
 from server.printing import counted, one_line
 from server.settings import Settings
 from server.usecases.corpus.augment import (

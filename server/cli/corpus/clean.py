@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from nmt.corpus.filters import PRESETS, Reason
-from server.cli.options import INPUT_FILE, OUTPUT_FILE, echo_json, json_option, languages_option, progress_bar
+from server.cli.options import INPUT_FILE, OUTPUT_FILE, json_option, languages_option
+from server.cli.output import echo_json, progress_bar
 from server.cli.tables import print_table
 from server.printing import counted, one_line
 from server.usecases.corpus.clean import REASONS, Cleaned, clean_corpus

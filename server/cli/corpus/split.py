@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from server.cli.options import INPUT_FILE, echo_json, json_option, languages_option, progress_bar
+from server.cli.options import INPUT_FILE, OUTPUT_FOLDER, json_option, languages_option
+from server.cli.output import echo_json, progress_bar
 from server.printing import counted, one_line
 from server.usecases.corpus.files import CorpusFiles
 from server.usecases.corpus.split import (
@@ -46,7 +47,7 @@ def _size(_context: click.Context, _option: click.Parameter, text: str | None) -
     "--output",
     required=True,
     metavar="FOLDER",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=OUTPUT_FOLDER,
     help="Where train, dev and test go.",
 )
 @languages_option
