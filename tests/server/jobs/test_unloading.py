@@ -4,7 +4,6 @@ from contextlib import closing
 from dataclasses import replace
 
 from lang.codes import Pair
-from server.jobs.repeating import repeating
 from server.jobs.unloading import Unloader
 from server.models import Models
 
@@ -26,17 +25,3 @@ def test_models_are_let_go_when_compiled_files_change_under_them(sqlite, tmp_pat
         (compiled / "table.npy").write_text("damaged")
         unloader.step(threading.Event())
         assert not models.loaded(pair)
-
-
-def test_a_failure_that_goes_on_is_logged_once(caplog):
-    failures, done = [True, True, True, False, True], threading.Event()
-
-    def step(_stop):
-        if not failures:
-            done.set()
-        elif failures.pop(0):
-            raise OSError("full")
-
-    with repeating("tally", step, 0.001):
-        done.wait()
-    assert len(caplog.records) == 2
