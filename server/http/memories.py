@@ -2,7 +2,7 @@ from apiflask import APIBlueprint
 from flask import request
 from pydantic import BaseModel, Field
 
-from server.http.access import for_users, memory_names
+from server.http.access import for_users, memory_names, visitor
 from server.http.bodies import ForMemory, ForPair, Label
 from server.http.errors import responses
 from server.http.limits import MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES
@@ -21,6 +21,7 @@ class Named(BaseModel):
 
 class Memories(BaseModel):
     memories: list[Named]
+    restricted: bool = Field(description="True for a user who is no admin, and so cannot create one.")
 
 
 class NewMemory(ForPair):
@@ -46,7 +47,8 @@ def memories(query: ForPair) -> Memories:
 
     For a user, those to which they have a right.
     """
-    return Memories(memories=[Named(name=name) for name in memory_names(query.pair)])
+    listed = [Named(name=name) for name in memory_names(query.pair)]
+    return Memories(memories=listed, restricted=not visitor().is_admin)
 
 
 @blueprint.post("/memories")

@@ -19,7 +19,7 @@ def test_memories_are_created_once_and_listed_by_pair(client, post):
     post("memories", 422, name="")
     for pair, names in ("en-de", ["default", "Dergi"]), ("tr-en", ["default"]):
         listed = client.get(f"/api/v1/memories?source_lang={pair[:2]}&target_lang={pair[3:]}").json
-        assert listed == {"memories": [{"name": name} for name in names]}
+        assert listed == {"memories": [{"name": name} for name in names], "restricted": False}
     assert client.get("/api/v1/memories").json["message"] == "source_lang: Field required"
 
 

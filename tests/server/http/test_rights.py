@@ -172,3 +172,7 @@ def test_a_user_cannot_make_the_server_fetch_the_model_of_a_pair_that_is_not_in_
     for route in ("translate", "prepare"):
         refused = client.post(f"/api/v1/{route}", json=asked | {"source_lang": "fi", "target_lang": "en"})
         assert (refused.status_code, "fi-en is not in use" in refused.text) == (404, True)
+
+
+def test_the_list_of_memories_tells_a_user_that_they_cannot_create_one(holding):
+    assert holding("Ayşe", {}).get("/api/v1/memories", query_string=TR_EN).json["restricted"] is True

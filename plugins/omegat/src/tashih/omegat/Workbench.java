@@ -5,7 +5,6 @@ import java.awt.Toolkit;
 import java.awt.Window;
 import java.awt.event.KeyEvent;
 import java.nio.file.Paths;
-import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +22,7 @@ import org.omegat.util.Preferences;
 import org.omegat.util.StaticUtils;
 import tashih.data.Background;
 import tashih.project.Client;
+import tashih.project.Memories;
 import tashih.project.OpenProject;
 import tashih.project.Status;
 import tashih.server.Desk;
@@ -134,7 +134,7 @@ final class Workbench {
         try {
             while (open == asking && asking.choice() == null && desk.equals(asking.desk())) {
                 try {
-                    List<String> memories = asking.memories();
+                    Memories memories = asking.memories();
                     if (System.nanoTime() - lastKey >= PAUSE_NANOS && !Form.isAnyOpen()) {
                         SwingUtilities.invokeLater(() -> prompt(asking, memories));
                         return;
@@ -151,7 +151,7 @@ final class Workbench {
         }
     }
 
-    private void prompt(OpenProject asking, List<String> memories) {
+    private void prompt(OpenProject asking, Memories memories) {
         boolean manual = "false".equals(Preferences.getPreference(AUTO_FETCH));
         if (open == asking) {
             boolean alone = Engines.isOnlyEnabled(ENGINE_LIST, Engine.class);

@@ -3,7 +3,6 @@ package tashih.project;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import tashih.data.Json;
 import tashih.server.Desk;
 import tashih.server.Link;
 import tashih.server.Trouble;
@@ -71,12 +70,9 @@ public final class OpenProject {
         link = null;
     }
 
-    public List<String> memories() throws Trouble {
+    public Memories memories() throws Trouble {
         Link now = client.link();
-        List<String> names = new ArrayList<>();
-        now.get(plainDesk(now), "memories").list("memories", Json.class)
-                .forEach(one -> names.add(one.text("name")));
-        return names;
+        return new Memories(now.get(plainDesk(now), "memories"));
     }
 
     public void choose(Choice wanted, boolean create) throws IOException {

@@ -1,8 +1,8 @@
 package tashih.ui;
 
 import java.awt.Window;
-import java.util.List;
 import javax.swing.JCheckBox;
+import tashih.project.Memories;
 import tashih.project.OpenProject;
 
 /** Asks for a project's memory. */
@@ -13,7 +13,7 @@ public final class MemoryPrompt {
      * `fetchAutomatically` is null where OmegaT already does. It would send the client's text to every
      * enabled engine, so its box starts ticked only if ours is the `onlyEngine`.
      */
-    public static void show(Window parent, OpenProject open, List<String> memories,
+    public static void show(Window parent, OpenProject open, Memories memories,
             Runnable fetchAutomatically, boolean onlyEngine) {
         Form form = new Form(parent, "Tashih: choose a memory", "OK", "Not now");
         form.heading("Which memory should “" + open.project.name() + "” use?");

@@ -1,6 +1,5 @@
 package tashih.ui;
 
-import java.util.List;
 import javax.swing.ButtonGroup;
 import javax.swing.JCheckBox;
 import javax.swing.JComboBox;
@@ -8,6 +7,7 @@ import javax.swing.JComponent;
 import javax.swing.JRadioButton;
 import javax.swing.JTextField;
 import tashih.project.Choice;
+import tashih.project.Memories;
 import tashih.project.OpenProject;
 
 /** The part of a form in which a project's memory is chosen. */
@@ -20,6 +20,7 @@ final class MemoryRows {
     private final JComboBox<String> names = new JComboBox<>();
     private final JCheckBox learn = new JCheckBox("Learn from what I confirm");
     private boolean enabled = true;
+    private boolean mayCreate = true;
 
     /** `undecided` selects nothing for a project without a choice; otherwise it is offered a new memory. */
     MemoryRows(Form form, OpenProject open, boolean undecided) {
@@ -47,19 +48,26 @@ final class MemoryRows {
         setEnabled(true);
     }
 
-    void offer(List<String> memories) {
+    void offer(Memories memories) {
         String chosen = (String) names.getSelectedItem();
-        memories.stream().filter(memory -> !memory.equals(chosen)).forEach(names::addItem);
+        memories.names.stream().filter(memory -> !memory.equals(chosen)).forEach(names::addItem);
         // Two clients' projects may have one name, so a memory is never shared unasked.
-        for (int number = 2; memories.contains(name.getText()); number++) {
+        for (int number = 2; memories.names.contains(name.getText()); number++) {
             name.setText(open.project.name() + " " + number);
+        }
+        mayCreate = memories.mayCreate;
+        if (!mayCreate) {
+            name.setText("Only an admin can add one");
+            if (create.isSelected()) {
+                (memories.names.size() == 1 ? existing : none).setSelected(true);
+            }
         }
         setEnabled(enabled);
     }
 
     void setEnabled(boolean wanted) {
         enabled = wanted;
-        create.setEnabled(enabled);
+        create.setEnabled(enabled && mayCreate);
         existing.setEnabled(enabled && names.getItemCount() > 0);
         none.setEnabled(enabled);
         name.setEnabled(enabled && create.isSelected());

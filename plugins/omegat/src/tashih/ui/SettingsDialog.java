@@ -2,7 +2,6 @@ package tashih.ui;
 
 import java.awt.Window;
 import java.io.IOException;
-import java.util.List;
 import javax.swing.ButtonGroup;
 import javax.swing.JCheckBox;
 import javax.swing.JLabel;
@@ -14,6 +13,7 @@ import javax.swing.event.DocumentEvent;
 import javax.swing.event.DocumentListener;
 import tashih.data.Background;
 import tashih.project.Client;
+import tashih.project.Memories;
 import tashih.project.OpenProject;
 import tashih.project.Status;
 import tashih.server.Desk;
@@ -80,8 +80,8 @@ public final class SettingsDialog implements DocumentListener {
         memory = new MemoryRows(form, open, true);
         Background.run("memories", () -> {
             try {
-                List<String> names = open.memories();
-                SwingUtilities.invokeLater(() -> memory.offer(names));
+                Memories offered = open.memories();
+                SwingUtilities.invokeLater(() -> memory.offer(offered));
             } catch (Trouble met) {
                 SwingUtilities.invokeLater(() -> form.say(met.getMessage(), true));
             }
