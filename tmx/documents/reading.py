@@ -38,7 +38,7 @@ def open_document(path: Path, languages: tuple[str, str] | None = None, most: in
     for unit in document.units:
         # Tools keep a document's structure in locked units, which nothing here works on.
         if unit.status is not Status.LOCKED:
-            shown = unit.shown and unit.shown.target
+            shown = unit.shown.target if unit.shown else None
             check_segments(path, f"segment {unit.place}", unit.source, unit.target, shown)
     return document
 

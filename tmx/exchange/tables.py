@@ -51,7 +51,7 @@ class TableFile:
             source, target = Segment.parse(cells[columns[0]]), Segment.parse(cells[columns[1]])
             mt = cells[columns[2]] if len(columns) > 2 else ""
             start = Suggestion(Segment.parse(mt), "mt") if mt.strip() else None
-            check_segments(self._path, f"line {line}", source, target, start and start.target)
+            check_segments(self._path, f"line {line}", source, target, start.target if start else None)
             has_text = folded(source) and folded(target)
             yield f"line {line}", Entry(source, target, *self._languages, start) if has_text else Skip.EMPTY
 

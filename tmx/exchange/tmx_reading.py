@@ -47,7 +47,7 @@ class TmxFile:
     def with_places(self) -> Iterator[tuple[str, Entry | Skip]]:
         for place, verdict in self.with_synthetic():
             if isinstance(verdict, Entry):
-                start = verdict.start and verdict.start.target
+                start = verdict.start.target if verdict.start else None
                 check_segments(self._path, place, verdict.source, verdict.target, start)
             yield place, Skip.SYNTHETIC if isinstance(verdict, Entry) and is_synthetic(verdict) else verdict
 
