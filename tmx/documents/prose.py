@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
@@ -55,14 +56,21 @@ def _lines(path: Path, language: str) -> list[str]:
     check_size(path)
     ending = path.suffix.lower()
     if ending == ".pdf":
-        from tmx.documents.pdf import pdf_lines  # pypdf is slow to import.
-
-        return pdf_lines(path)
+        status = path.stat()
+        return _pdf_lines(path, (status.st_ino, status.st_size, status.st_mtime_ns))
     if ending in (*PROSE_ENDINGS, f".{language}"):
         return text_lines(path)
     raise InputError(
         f"{path}: unknown format {path.suffix}; use text (.txt), Word (.docx), Markdown (.md) or PDF"
     )
+
+
+@lru_cache(maxsize=32)
+def _pdf_lines(path: Path, _version: tuple[int, int, int]) -> list[str]:
+    """Kept, since a document is read for its language first, and parsing a PDF is slow."""
+    from tmx.documents.pdf import pdf_lines  # pypdf is slow to import.
+
+    return pdf_lines(path)
 
 
 def _as_read(segment: Segment) -> Iterator[str]:
