@@ -8,10 +8,10 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.data import arguments, read_rows
-from benchmarks.throwaway import memory_of
 from lang.codes import Pair
 from lang.inflection import spelling
 from lang.terms import Term, TermFinder, term_key, uses_term
+from server.usecases.throwaway import throwaway
 from server.usecases.translation.terms import term_hits
 from tmx.glossary.corrections import Edit, recurring_corrections
 from tmx.store.glossaries.terms import add_terms, changing_glossary
@@ -92,7 +92,8 @@ def cost(folder: Path) -> None:
     phrases = {" ".join(w[at : at + size]) for w in other for size in (1, 2, 3) for at in range(len(w))}
     for size in (0, 500, 50_000):
         terms = [(Term(phrase, "x"), "") for phrase in random.Random(0).sample(sorted(phrases), size)]
-        with memory_of([], TR_EN) as (workspace, memory):
+        with throwaway([], TR_EN) as past:
+            workspace, memory = past.workspace, past.memory
             with changing_glossary(workspace.store):
                 add_terms(workspace.store, memory, terms)
             times = []
