@@ -44,7 +44,7 @@ function askAgain(form, message) {
     );
     form.pair.value ||= form.pair.list.options[0]?.value ?? "";
     form.pair.select();
-  } else if (message.includes("several memories")) {
+  } else if (message.includes("name one with --memory")) {
     say(message.replace(/name one.*/, "choose one, and press Open"), "warn");
     form.memory.focus();
   } else say(message, "bad");
