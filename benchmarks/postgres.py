@@ -35,14 +35,20 @@ class Postgres:
 
     def new_database(self, copy_of: str = "template1") -> str:
         """Gives its URL."""
+        name = f"test_{secrets.token_hex(4)}"
+        # Without the checkpoint a crash would set the copied sequences back, as it does no others.
+        self._execute(f"CREATE DATABASE {name} TEMPLATE {copy_of.rpartition('/')[2]}", "CHECKPOINT")
+        return f"{self._address}/{name}"
+
+    def drop(self, url: str) -> None:
+        self._execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
+    def _execute(self, *statements: str) -> None:
         import psycopg
 
-        name = f"test_{secrets.token_hex(4)}"
         with psycopg.connect(f"{self._address}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} TEMPLATE {copy_of.rpartition('/')[2]}")
-            # Otherwise a crash would set the copied sequences back, as it does no others.
-            connection.execute("CHECKPOINT")
-        return f"{self._address}/{name}"
+            for statement in statements:
+                connection.execute(statement)
 
     def _run(self, program: str, *arguments: str) -> None:
         command = [INSTALLED[-1] / program, "-D", "data", *arguments]

@@ -32,21 +32,23 @@ def _is_alive(announcement: Path) -> bool:
 def announced(home: Path, address: str) -> Iterator[None]:
     folder = home / "servers"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for other in folder.glob("*.address"):
-        if not _is_alive(other):
-            _withdraw(other)
     own = folder / f"{os.getpid()}.address"
     with ExitStack() as stack:
         stack.callback(_withdraw, own)
-        # Servers in containers can share a home and have the same number.
-        with suppress(Timeout):
-            stack.enter_context(FileLock(own.with_suffix(".lock"), timeout=1))
+        # So that no server takes another's lock for an old one, just before that one holds it.
+        with FileLock(home / "servers.lock"):
+            for other in *folder.glob("*.address"), *folder.glob("*.lock"):
+                if not _is_alive(other):
+                    _withdraw(other)
+            # Servers in containers can share a home and have the same number.
+            with suppress(Timeout):
+                stack.enter_context(FileLock(own.with_suffix(".lock"), timeout=1))
         with replacing(own, mode=0o600) as stream:
             stream.write(address.encode())
         yield
 
 
 def _withdraw(announcement: Path) -> None:
-    for file in announcement, announcement.with_suffix(".lock"):
+    for ending in ".address", ".lock":
         with suppress(OSError):
-            file.unlink()
+            announcement.with_suffix(ending).unlink()

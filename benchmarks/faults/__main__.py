@@ -18,18 +18,19 @@ from benchmarks.faults.copying import BackingUp, Restoring
 from benchmarks.faults.editing import Editing
 from benchmarks.faults.forgetting import ForgettingAMemory, ForgettingAnImport, ForgettingASource
 from benchmarks.faults.importing import Learning, Uploading
-from benchmarks.faults.migrating import From0001, From0004
+from benchmarks.faults.migrating import From0001, From0004, Starting
 from benchmarks.faults.promoting import Promoting
 from benchmarks.faults.rounds import Stage, Trouble
 from benchmarks.postgres import own_postgres
 
 SHARES = {
-    Editing: 26,
+    Editing: 24,
     Learning: 10,
     Uploading: 6,
     From0001: 6,
     From0004: 8,
-    Promoting: 20,
+    Starting: 4,
+    Promoting: 18,
     ForgettingASource: 4,
     ForgettingAnImport: 4,
     ForgettingAMemory: 4,

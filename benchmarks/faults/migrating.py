@@ -11,12 +11,14 @@ from benchmarks.faults.promoting import add_version
 from benchmarks.faults.scene import Scene, succeeds
 from benchmarks.faults.site import Site
 from benchmarks.faults.victim import Victim
+from server.tokens import owner_token
 from tmx.store.schema import all_tables
 from tmx.store.tables import SCHEMA_REVISION, entries
 
 
 class From0001(Scene):
     revision = "0001"
+    changes = 3  # One transaction: it begins, commits and ends.
 
     def __init__(self, site: Site, caught_at: int) -> None:
         with site.as_it_is() as connection:
@@ -27,6 +29,7 @@ class From0001(Scene):
     @classmethod
     def prepare(cls, site: Site) -> None:
         """With those rows and columns of today's database that it has room for."""
+        owner_token(site.home)
         today = Site(site.folder / "today", None)
         super().prepare(today)
         with today.opened() as workspace:
@@ -78,6 +81,12 @@ class From0001(Scene):
 
 class From0004(From0001):
     revision = "0004"
+
+
+class Starting(From0001):
+    """With nothing to migrate, the trouble comes as it announces itself."""
+
+    revision, changes = SCHEMA_REVISION, None
 
 
 def _tables(connection: Connection) -> dict[str, list[str]]:

@@ -37,12 +37,15 @@ class Stage:
         with closing(self._new_site()) as site:
             rehearsal = scene(site, 0)
             assert rehearsal.attempt(), rehearsal.victim.printed
-            self.steps = range(1, rehearsal.victim.count.steps)
-            self.decisive = [step for step in self.steps if rehearsal.victim.count.decisive[step]]
+        count = rehearsal.victim.count
+        # Nothing comes after the last step, for a process to wait before.
+        self.decisive = [step for step in range(1, count.steps) if count.decisive[step]][: scene.changes]
+        self.steps = range(1, self.decisive[-1] + 1)
 
     def spread(self, rounds: int, draw: Random) -> Iterator[int]:
-        """Evenly over the operation, half of them over the steps that begin or end a change."""
-        for steps, count in (self.decisive, rounds - rounds // 2), (self.steps, rounds // 2):
+        """One at the last step, half evenly over all, and the rest over those that begin or end a change."""
+        yield self.steps[-1]
+        for steps, count in (self.steps, rounds // 2), (self.decisive, (rounds - 1) // 2):
             for part in range(count):
                 yield steps[int((part + draw.random()) * len(steps) / count)]
 

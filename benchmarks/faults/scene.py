@@ -15,6 +15,9 @@ from server.workspace import Workspace
 class Scene(ABC):
     """Made anew for each round, on a copy of the site that `prepare` has filled."""
 
+    changes: int | None = None
+    """If not all of them: how many of the steps that begin or end a change belong to the operation."""
+
     def __init__(self, site: Site, caught_at: int) -> None:
         self.site = site
         self.victim = self.start(caught_at=caught_at)

@@ -59,6 +59,7 @@ class Site:
         self.given.mkdir(parents=True, exist_ok=True)
         url = postgres and postgres.new_database(*([copy_of.settings.database_url] if copy_of else []))
         self.settings = Settings(self.home, folder / "cache", url)
+        self._postgres = postgres
         self._started: list[Victim] = []
 
     def start(self, *arguments: str, **options: Any) -> Victim:
@@ -134,3 +135,5 @@ class Site:
         for victim in self._started:
             victim.kill()
         shutil.rmtree(self.folder)
+        if self._postgres:
+            self._postgres.drop(self.settings.database_url)

@@ -14,7 +14,7 @@ from server.retraining.run import retrain
 from server.settings import Settings
 from server.workspace import Workspace
 from tmx.errors import InputError, StorageError
-from tmx.store.retraining.jobs import find_job
+from tmx.store.retraining.jobs import OUTAGE_SECONDS, find_job
 
 
 def _say(kind: str, content: object) -> None:
@@ -22,7 +22,7 @@ def _say(kind: str, content: object) -> None:
 
 
 def _run(job_id: str) -> None:
-    with closing(Workspace(Settings.from_environment())) as workspace:
+    with closing(Workspace(Settings.from_environment(), OUTAGE_SECONDS)) as workspace:
         clock = Clock(lambda reading: _say("reading", reading))
         try:
             _say("outcome", retrain(workspace, find_job(workspace.store, int(job_id)), clock))

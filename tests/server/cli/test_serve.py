@@ -71,7 +71,8 @@ def test_a_port_in_use_is_one_line(tashih):
 def test_it_says_where_it_is_and_serves_opus_cat_only_on_a_port_of_its_own(start, home):
     (home / "servers").mkdir(parents=True)
     (home / "servers" / "1.address").write_text("left by a killed server, whose number another process has")
-    (home / "servers" / "1.lock").touch()
+    for name in "1.lock", "2.lock":
+        (home / "servers" / name).touch()
     server = start("--opus-cat", "0")
     assert [file.read_text() for file in home.glob("servers/*.address")] == [f"http://{server.address}"]
     opus_cat = urlsplit(server.process.stdout.readline().split()[-1]).netloc
