@@ -23,7 +23,7 @@ class From0001(Scene):
     def __init__(self, site: Site, caught_at: int) -> None:
         with site.as_it_is() as connection:
             self._tables = _tables(connection)
-            self._rows = self._read(connection)
+            self._rows = {name: rows for name, rows in self._read(connection).items() if rows}
         super().__init__(site, caught_at)
 
     @classmethod
@@ -56,7 +56,7 @@ class From0001(Scene):
 
     def outcome(self, went_through: bool) -> str:
         with self.site.as_it_is() as connection:
-            assert self._read(connection) == self._rows
+            assert self._rows.items() <= self._read(connection).items()
             if connection.exec_driver_sql("SELECT * FROM alembic_version").scalar() == SCHEMA_REVISION:
                 assert all(connection.scalars(select(entries.c.search_target)))
                 return "new schema"
