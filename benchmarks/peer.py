@@ -1,6 +1,5 @@
 """CTranslate2, int8, beam 4: the engine to beat."""
 
-import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ import ctranslate2
 import transformers
 
 from nmt.engine.dialect import Dialect
+from nmt.models.loading import usable_cores
 
 
 class _Converter(ctranslate2.converters.TransformersConverter):
@@ -76,9 +76,11 @@ def one_at_a_time(system: System) -> System:
 
 
 def timed(system: System, texts: Sequence[str]) -> tuple[float, list[str]]:
-    start = time.perf_counter()
+    """On one core it is CPU time, which other programs disturb less."""
+    clock = time.process_time if usable_cores() == 1 else time.perf_counter
+    start = clock()
     outputs = system(texts)
-    return time.perf_counter() - start, outputs
+    return clock() - start, outputs
 
 
 def best_for_segments(make: Callable[..., Peer], sample: Sequence[str]) -> Peer:
@@ -97,7 +99,7 @@ def best_for_files(make: Callable[..., Peer], sample: Sequence[str]) -> Peer:
 
 
 def _thread_counts() -> list[int]:
-    cores = os.cpu_count() or 1
+    cores = usable_cores()
     return sorted({min(count, cores) for count in (1, 2, 4, cores)})
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lang.codes import Pair
 from nmt.engine.translator import Request, Translation, Translator
 from nmt.fusion.fusion import Fusion
+from nmt.fusion.shelf import Shelf
 from server.models import Models
 
 
@@ -28,6 +29,8 @@ class System:
     tuning: Tuning | None = None
     background: bool = False
     """Its work gives way to all that a translator is waiting for."""
+    readings: Path | None = None
+    """The folder that keeps what the model has read of the memory."""
 
     @property
     def name(self) -> str:
@@ -41,9 +44,13 @@ class System:
     def engine(self) -> Translator:
         return self.fusion.translator
 
+    @property
+    def shelf(self) -> Shelf | None:
+        return Shelf(self.readings, self.tuning.folder.name if self.tuning else "") if self.readings else None
+
     def translate(
         self, requests: Sequence[Request], progress: Callable[[int, int], object] = lambda done, total: None
     ) -> list[Translation]:
         fusion, lm = self.fusion, self.models.language_model(self.pair, self.lm)
-        decode = partial(fusion.decode, lm=lm, background=self.background)
+        decode = partial(fusion.decode, lm=lm, background=self.background, shelf=self.shelf)
         return fusion.translator.translate(requests, progress, decode)

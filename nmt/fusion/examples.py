@@ -2,10 +2,12 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from hashlib import sha256
+from itertools import islice
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,12 +21,16 @@ from nmt.engine.network import Ints
 from nmt.engine.reading import Reading
 from nmt.engine.scheduler import Scheduler
 from nmt.engine.vocabulary import Encoded
+from nmt.fusion.shelf import Shelf
 from nmt.fusion.whitening import KEY_SCALE, Whitening
 
 CACHED_TOKENS = 200_000
 """About 70 MB."""
 UNRANKED = -16.0
 """The log-probability that stands for any token outside the decoder's candidates."""
+_SHELF_FORMAT = 1
+"""Raise it when an example would be read differently, as after a change to how text is prepared."""
+_SHELVED_AT_ONCE = 200
 
 
 class Example(NamedTuple):
@@ -47,6 +53,27 @@ class ReadExample:
     """[tokens, source words]"""
     target_words: NDArray[np.int16]
     """Which word of the target each token is part of, or -1."""
+
+    def packed(self) -> bytes:
+        layout = _layout(self.keys.shape[1], self.alignment.shape[1])
+        return np.rec.fromarrays([getattr(self, name) for name in layout.names or ()], layout).tobytes()
+
+    @classmethod
+    def unpacked(cls, example: Example, record: bytes, dimensions: int) -> Self:
+        rows = np.frombuffer(record, _layout(dimensions, len(WORD.findall(example.source))))
+        return cls(example, **{name: rows[name].copy() for name in rows.dtype.names or ()})
+
+
+def _layout(dimensions: int, source_words: int) -> np.dtype[np.void]:
+    """Of one token of a `ReadExample`."""
+    return np.dtype([
+        ("tokens", "<i4"),
+        ("expected", "<i4"),
+        ("log_probs", "<f2"),
+        ("target_words", "<i2"),
+        ("alignment", "<f2", (source_words,)),
+        ("keys", "i1", (dimensions,)),
+    ])  # fmt: skip
 
 
 @lru_cache(maxsize=1 << 14)
@@ -79,7 +106,9 @@ class ExampleReader:
         self._lock = threading.Lock()
         self.cached_tokens = 0
 
-    def read(self, examples: Iterable[Example], urgent: bool) -> dict[Example, ReadExample]:
+    def read(
+        self, examples: Iterable[Example], urgent: bool, shelf: Shelf | None = None
+    ) -> dict[Example, ReadExample]:
         """Without those that are too long for the model."""
         found, missing = {}, []
         with self._lock:
@@ -89,16 +118,35 @@ class ExampleReader:
                     found[example] = self._cache[example]
                 else:
                     missing.append(example)
+        for read in (
+            self._through(shelf, missing, urgent) if shelf and missing else self._anew(missing, urgent)
+        ):
+            found[read.example] = read
+            self._remember(read)
+        return found
+
+    def _through(self, shelf: Shelf, examples: list[Example], urgent: bool) -> Iterator[ReadExample]:
+        # The whitening is fitted to the base model's states, and so tells its weights from any other's.
+        reader = (_SHELF_FORMAT, self._whitening.checksum, shelf.tuning, self._dialect.pair, self._aligning)
+        keys = {example: sha256(repr((reader, example)).encode()).digest() for example in examples}
+        records = shelf.take(list(keys.values()))
+        unread = [example for example, key in keys.items() if key not in records]
+        for example, key in keys.items():
+            if key in records:
+                yield ReadExample.unpacked(example, records.pop(key), self._whitening.dimensions)
+        new = self._anew(unread, urgent)
+        while some := list(islice(new, _SHELVED_AT_ONCE)):
+            shelf.put({keys[read.example]: read.packed() for read in some})
+            yield from some
+
+    def _anew(self, examples: list[Example], urgent: bool) -> Iterator[ReadExample]:
         dialect, work = self._dialect, []
-        for example in missing:
+        for example in examples:
             source, target = dialect.encode_pair(*example)
             if task := dialect.reading(source.ids, target.ids, self._aligning.heads):
                 work.append((task, example, source, target))
         for index, reading in self._scheduler.read([task for task, *_ in work], urgent):
-            _, example, source, target = work[index]
-            found[example] = self._digest(reading, example, source, target)
-            self._remember(found[example])
-        return found
+            yield self._digest(reading, *work[index][1:])
 
     def _digest(self, reading: Reading, example: Example, source: Encoded, target: Encoded) -> ReadExample:
         predictions, tokens = reading.predictions, np.array([*target.ids, self._dialect.end], np.int32)

@@ -17,6 +17,7 @@ from nmt.fusion.evidence import LM_COLUMNS, Evidence, Experts, Panel
 from nmt.fusion.examples import Example, ExampleReader, ReadExample
 from nmt.fusion.lm_expert import LmExpert
 from nmt.fusion.served_gate import ServedGate
+from nmt.fusion.shelf import Shelf
 from nmt.fusion.whitening import Whitening
 from nmt.lm.reader import LanguageModel
 
@@ -35,23 +36,27 @@ class Fusion:
         self.reader = ExampleReader(self._dialect, self._scheduler, translator.aligning, whitening)
 
     def decode(
-        self, jobs: Sequence[Job], lm: LanguageModel | None = None, background: bool = False
+        self,
+        jobs: Sequence[Job],
+        lm: LanguageModel | None = None,
+        background: bool = False,
+        shelf: Shelf | None = None,
     ) -> Iterator[tuple[int, Hypothesis]]:
         """A sentence for which no expert has anything to say gets the plain model's translation."""
         urgent = not background and is_short([job.task for job in jobs])
         with self._scheduler.urgently() if urgent else nullcontext():
             for first in range(0, len(jobs), _SENTENCES_AT_ONCE):
-                cases = self.consult(jobs[first : first + _SENTENCES_AT_ONCE], urgent)
+                cases = self.consult(jobs[first : first + _SENTENCES_AT_ONCE], urgent, shelf)
                 tasks = [self._advised(case) if case.examples else case.job.task for case in cases]
                 drafts = self._scheduler.run(tasks, urgent)
                 if lm:
                     drafts = iter(self._revised(cases, dict(drafts), lm, urgent).items())
                 yield from ((first + index, best) for index, best in self._guarded(cases, drafts, urgent))
 
-    def consult(self, jobs: Sequence[Job], urgent: bool) -> list[Consultation]:
+    def consult(self, jobs: Sequence[Job], urgent: bool, shelf: Shelf | None = None) -> list[Consultation]:
         read: dict[Example, ReadExample] = {}
         cases = [Consultation(job, self._dialect, read) for job in jobs]
-        read |= self.reader.read((example for case in cases for example in case.examples), urgent)
+        read |= self.reader.read((example for case in cases for example in case.examples), urgent, shelf)
         return cases
 
     def show_drafts(

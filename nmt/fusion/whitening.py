@@ -1,6 +1,7 @@
 """Making decoder states comparable. Raw ones all point much the same way, so their cosines say little."""
 
 import io
+import zlib
 from pathlib import Path
 from typing import Self
 
@@ -22,7 +23,7 @@ class Whitening:
 
     def __init__(self, matrix: Floats) -> None:
         """Its last row is the offset."""
-        self.matrix = matrix
+        self.matrix, self.dimensions, self.checksum = matrix, matrix.shape[1], zlib.crc32(matrix.tobytes())
 
     def __call__(self, states: Floats) -> Floats:
         whitened = states @ self.matrix[:-1] + self.matrix[-1]

@@ -37,15 +37,19 @@ def flush(files: Iterable[Path]) -> None:
 def remembered(record: Path, find_out: Callable[[], bytes]) -> bytes:
     """What the record holds. One that is missing or damaged is made again, if it can be written."""
     with suppress(OSError):
-        stored = record.read_bytes()
-        if stored == _with_checksum(stored[4:]):
-            return stored[4:]
+        if (stored := checked(record.read_bytes())) is not None:
+            return stored
     found = find_out()
     with suppress(OSError):
-        record.write_bytes(_with_checksum(found))
+        record.write_bytes(with_checksum(found))
     return found
 
 
-def _with_checksum(content: bytes) -> bytes:
+def with_checksum(content: bytes) -> bytes:
     # Begun at one, so that a file of zeros does not pass.
     return zlib.crc32(content, 1).to_bytes(4) + content
+
+
+def checked(stored: bytes) -> bytes | None:
+    """What was given to `with_checksum`, unless it is damaged."""
+    return stored[4:] if stored == with_checksum(stored[4:]) else None

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from server.readings import erase_readings
 from server.usecases.tuned_folders import sweep_models
 from server.usecases.uploads import clear_abandoned_uploads
 from server.workspace import Workspace
@@ -47,7 +48,7 @@ class Forgetting:
     def carry_out(self) -> int:
         """Gives the number of entries."""
         store = self.workspace.store
-        try:
+        with _clearing_files(self.workspace):
             if self.import_id is not None:
                 return forget_import(store, self.memory, self.import_id)
             if self.sources:
@@ -60,16 +61,12 @@ class Forgetting:
                     "so the memory is not erased yet; try again in a minute"
                 )
             return forget_memory(store, self.memory)
-        finally:
-            _clear_files(self.workspace)
 
 
 def erase_document(workspace: Workspace, document: StoredDocument) -> int:
     """Gives the number of entries that went with it."""
-    try:
+    with _clearing_files(workspace):
         return forget_document(workspace.store, document)
-    finally:
-        _clear_files(workspace)
 
 
 def finish_interrupted(workspace: Workspace) -> None:
@@ -86,6 +83,17 @@ def perhaps_repeated(workspace: Workspace) -> Iterator[None]:
     except InputError:
         finish_interrupted(workspace)
         raise
+
+
+@contextmanager
+def _clearing_files(workspace: Workspace) -> Iterator[None]:
+    # The readings go before, in case the block is killed, and after, for what was read meanwhile.
+    erase_readings(workspace.settings)
+    try:
+        yield
+    finally:
+        erase_readings(workspace.settings)
+        _clear_files(workspace)
 
 
 def _clear_files(workspace: Workspace) -> None:

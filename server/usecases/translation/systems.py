@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from functools import cache
 
 from server.models import Models
+from server.readings import readings_folder
 from server.system import System, Tuning
 from server.usecases.tuned_folders import has_whole_weights
 from server.workspace import Workspace
@@ -18,7 +19,9 @@ def system_of(workspace: Workspace, models: Models, memory: Memory) -> System:
     version, lm = version_serving(workspace, models, memory), language_model_of(workspace.store, memory)
     lm = lm_to_serve(lm, version.lm) if version else lm
     tuning = Tuning(version.number, workspace.settings.tuned_models / version.folder) if version else None
-    return System(models, memory.pair, models.choices.lm or lm, tuning)
+    return System(
+        models, memory.pair, models.choices.lm or lm, tuning, readings=readings_folder(workspace.settings)
+    )
 
 
 def lm_to_serve(setting: str | None, earned: str | None) -> str | None:
@@ -51,4 +54,4 @@ def read_ahead(workspace: Workspace, system: System, memory: Memory) -> Future[N
     def newest(count: int) -> list[tuple[str, str]]:
         return [(model_text(old), model_text(new)) for old, new in workspace.matcher.newest(memory, count)]
 
-    return system.models.read_ahead.start(system.fusion, (memory, system.tuning), newest)
+    return system.models.read_ahead.start(system.fusion, (memory, system.tuning), newest, system.shelf)
