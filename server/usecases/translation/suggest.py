@@ -8,13 +8,13 @@ from functools import cached_property
 from lang.codes import Pair
 from lang.sentences import has_words
 from lang.term_use import deprecated_spans
-from lang.terms import Term, TermFinder, TermHit
+from lang.terms import TermHit
 from lang.verbatim import without_verbatim
 from nmt.engine.translator import Request, Translation
 from server.system import System
 from server.usecases.translation.checks import warnings_about
 from server.usecases.translation.confidence import Word, word_confidences
-from server.usecases.translation.terms import term_hits
+from server.usecases.translation.terms import sent_finder, term_hits
 from server.workspace import Workspace
 from tmx.documents.document import Suggestion
 from tmx.fuzzy.matcher import CLOSE_SCORE, Match
@@ -149,8 +149,7 @@ def _for_the_model(request: SegmentRequest, recalled: Recalled, terms: Sequence[
 def _terms(request: SegmentRequest, recalled: Recalled, pair: Pair) -> list[TermHit]:
     if recalled.terms or not request.terms:
         return recalled.terms
-    sent = [Term(source.strip(), target.strip()) for source, target in request.terms if target.strip()]
-    return TermFinder(sent, pair, expected=True).find(_searched_for_terms(request, pair))
+    return sent_finder(request.terms, pair).find(_searched_for_terms(request, pair))
 
 
 def _searched_for_terms(request: SegmentRequest, pair: Pair) -> str:

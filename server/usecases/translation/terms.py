@@ -20,7 +20,11 @@ def term_hits(
     stored = [one.finder for one in glossaries_read_by(workspace.store, memory)] if memory else []
     hits = []
     for text, pairs in zip(texts, sent, strict=True):
-        own = [Term(source.strip(), target.strip()) for source, target in pairs if target.strip()]
-        finders = [TermFinder(own, pair, expected=True), *stored] if own else stored
+        finders = [sent_finder(pairs, pair), *stored] if pairs else stored
         hits.append(find_terms(text, finders) if finders else [])
     return hits
+
+
+def sent_finder(terms: Sequence[tuple[str, str]], pair: Pair) -> TermFinder:
+    own = [Term(source.strip(), target.strip()) for source, target in terms if target.strip()]
+    return TermFinder(own, pair, expected=True)
