@@ -28,6 +28,7 @@ from nmt.alignment.spelling import keys_of
 from server.usecases.alignment.align import DOUBTFUL_BELOW
 
 SEED = 2020
+JOINED = 25
 NTREX_METHODS = {("tr", "en"): [Method.COMBINED, Method.LEXICAL], ("en", "pa"): [Method.LEXICAL]}
 encoder = cache(remembering_encoder)
 
@@ -71,6 +72,7 @@ def on_ntrex(data: Path) -> None:
     for languages, methods in NTREX_METHODS.items():
         rows = ntrex_rows(data, languages)
         truths, whole = list(map(known, rows)), [known(chain(*rows))]
+        joined = [known(chain(*rows[at : at + JOINED])) for at in range(0, len(rows), JOINED)]
         # The target lacks a fifth of the documents, from the middle.
         gap = [[(own, other * (not 50 <= at < 75)) for own, other in one] for at, one in enumerate(rows)]
         cut = [known(filter(any, chain(*gap)))]
@@ -78,6 +80,7 @@ def on_ntrex(data: Path) -> None:
             name = f"NTREX {'-'.join(languages)}, {method}"
             report(f"{name}, each alone", truths, each_alone(truths, method))
             report(f"{name}, as folders", truths, aligned(truths, method))
+            report(f"{name}, as texts of {JOINED} articles", joined, each_alone(joined, method))
             report(f"{name}, as one text", whole, aligned(whole, method))
             report(f"{name}, with a chapter missing", cut, aligned(cut, method))
 

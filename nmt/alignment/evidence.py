@@ -57,6 +57,7 @@ class Evidence:
         self._lengths = [starts_of(side.lengths) for side in self.sides]
         self._root_tokens = [np.append(0, np.sqrt(side.tokens).cumsum()) for side in self.sides]
         self._stops = [starts_of(side.stops) for side in self.sides]
+        self._brackets = [starts_of(side.open_brackets) for side in self.sides]
         self._counts = [_counts(side) for side in self.sides]
         self._seams = [_seams(side) for side in self.sides]
 
@@ -82,6 +83,10 @@ class Evidence:
         endings = [side.endings[spans.end - 1] for side, spans in zip(self.sides, links, strict=True)]
         yield "other ending", endings[0] != endings[1]
         yield "same rare ending", (endings[0] == endings[1]) & (endings[0] > 0)
+        small = [side.begins_small[spans.first] for side, spans in zip(self.sides, links, strict=True)]
+        yield "other case", small[0] != small[1]
+        unclosed = [spans.total(running) != 0 for spans, running in zip(links, self._brackets, strict=True)]
+        yield "cuts brackets", np.add(*unclosed, dtype=np.float32)
         stops = np.abs(source.total(self._stops[0]) - target.total(self._stops[1]))
         yield "other stops", np.minimum(stops, 3)
         yield "same stops in a merge", (stops == 0) & (moves > 0)
@@ -91,7 +96,10 @@ class Evidence:
         for name, running in self._seams[0].items():
             yield name, inner[0].total(running) + inner[1].total(self._seams[1][name])
         for name, coverages in self._copies.items():
-            yield from _found(name, links, *coverages)
+            yield f"{name} found", _found(links, *coverages)
+        # Not for words: in a long document nearly every one has a look-alike somewhere.
+        of_source, of_target = self._copies["number"]
+        yield "number sought", source.total(of_source.known) + target.total(of_target.known)
 
     def learned_features(self, links: Links, habits: Habits, dictionary: Sequence[KeyCoverage]) -> Features:
         yield "leaning", habits.leanings[_MOVE_OF[links.source.sizes, links.target.sizes]]
@@ -102,7 +110,7 @@ class Evidence:
         yield "squared length error", np.minimum(errors, 4) ** 2 / 4
         yield "log spread", np.full(len(errors), np.log(habits.spread))
         yield "log length", np.log(lengths)
-        yield from _found("dictionary", links, *dictionary)
+        yield "dictionary found", _found(links, *dictionary)
         yield "finds expected", habits.richness * self._roots(links)
 
     def _richness(self, sure: Links, dictionary: Sequence[KeyCoverage]) -> float:
@@ -114,14 +122,14 @@ class Evidence:
             # Links that lie far apart would need a large table.
             if sum(spans.window.stop - spans.window.start for spans in links) < 10 * _LINKS_TOGETHER:
                 roots += self._roots(links).sum()
-                for of_source, of_target in dictionary, self._copies["sound"], self._copies["long_sound"]:
-                    found += (of_source(*links) + of_target(*links[::-1])).sum()
+                for coverages in dictionary, self._copies["sound"], self._copies["long_sound"]:
+                    found += _found(links, *coverages).sum()
         return found / roots
 
     def shared(self, links: Links, dictionary: Sequence[KeyCoverage]) -> Reals:
         """How much the two sides have in common that chance seldom brings about."""
         each = dictionary, self._copies["number"], self._copies["long_sound"]
-        return np.sum([of_source(*links) + of_target(*links[::-1]) for of_source, of_target in each], 0)
+        return np.sum([_found(links, *coverages) for coverages in each], 0)
 
     def _roots(self, links: Links) -> Reals:
         return links.source.total(self._root_tokens[0]) + links.target.total(self._root_tokens[1])
@@ -134,10 +142,8 @@ class Evidence:
         return np.abs(source - target) / np.sqrt(lengths), lengths
 
 
-def _found(name: str, links: Links, of_source: KeyCoverage, of_target: KeyCoverage) -> Features:
-    source, target = links
-    yield f"{name} found", of_source(source, target) + of_target(target, source)
-    yield f"{name} sought", source.total(of_source.known) + target.total(of_target.known)
+def _found(links: Links, of_source: KeyCoverage, of_target: KeyCoverage) -> Reals:
+    return of_source(*links) + of_target(*links[::-1])
 
 
 def _counts(side: Side) -> dict[str, np.ndarray]:
@@ -156,5 +162,6 @@ def _seams(side: Side) -> dict[str, np.ndarray]:
     """Running counts of the kinds of place between two sentences, which a link may span."""
     seams = {f"spans {name}": side.endings == number for number, name in enumerate(ENDINGS) if number}
     seams["spans small letter"] = np.append(side.begins_small[1:], False)
+    seams["spans abbreviation"] = side.ends_short
     seams["spans paragraphs"] = np.append(side.begins_paragraph[1:], False)
     return {name: starts_of(is_one) for name, is_one in seams.items()}

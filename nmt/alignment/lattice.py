@@ -20,26 +20,28 @@ ALONE: list[Shape] = [(1, 0), (0, 1)]
 # After the links come four kinds of move, each for a source and a target sentence:
 # alone, last of a gap, first of a gap, and in the middle of one.
 _LEAVES_GAP, _ENTERS_GAP = np.repeat([0, 1, 0, 1], 2), np.repeat([0, 0, 1, 1], 2)
-_BLOCK_DIAGONALS = 64
+BLOCK_DIAGONALS = 64
 
 
-class Spans(NamedTuple):
-    """Runs of sentences on one side."""
-
+class _Ends(NamedTuple):
     first: Ints
     end: Ints
 
-    @property
+
+class Spans(_Ends):
+    """Runs of sentences on one side."""
+
+    @cached_property
     def sizes(self) -> Ints:
         return self.end - self.first
 
-    @property
+    @cached_property
     def window(self) -> slice:
         return slice(int(self.first.min()), int(self.end.max()))
 
     def total(self, running: np.ndarray) -> np.ndarray:
         """`running` has the sum of the values before each sentence."""
-        return running[self.end] - running[self.first]
+        return running.take(self.end) - running.take(self.first)
 
 
 class Links(NamedTuple):
@@ -48,6 +50,15 @@ class Links(NamedTuple):
 
     def at(self, chosen: np.ndarray | slice) -> "Links":
         return Links(*(Spans(side.first[chosen], side.end[chosen]) for side in self))
+
+    def totals(self, table: Reals, parts: "Links | None" = None) -> Reals:
+        """Over each link, or over a part of each. `table` is [source, target] sentences of the windows."""
+        sums = np.zeros(np.add(table.shape, 1))
+        sums[1:, 1:] = table.cumsum(0, float).cumsum(1)
+        source, target = parts or self
+        top, bottom = (ends - self.source.window.start for ends in source)
+        left, right = (ends - self.target.window.start for ends in target)
+        return sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
 
 
 def other_moves(alone: Reals | float, gap: Reals | float, in_a_gap: float) -> Reals:
@@ -83,14 +94,19 @@ class Lattice:
 
     def blocks(self) -> Iterator[tuple[tuple[Ints, Ints], Links]]:
         """The possible links, a stretch of the texts at a time, with their places in an array of scores."""
-        for first, end in pairwise([*self._starts[:-1:_BLOCK_DIAGONALS], self._starts[-1]]):
+        for first, end in pairwise([*self._starts[:-1:BLOCK_DIAGONALS], self._starts[-1]]):
             points, kinds = np.nonzero(self._before[first:end, : len(self.shapes)] != self._nowhere)
             if len(points):
                 yield (points + first, kinds), self.links(points + first, kinds)
 
     def links(self, points: Ints, moves: Ints) -> Links:
         i, j = self._i[points], self._j[points]
-        return Links(Spans(i - self._steps[moves, 0], i), Spans(j - self._steps[moves, 1], j))
+        sources, targets = self._steps.T.take(moves, 1)
+        return Links(Spans(i - sources, i), Spans(j - targets, j))
+
+    def nodes(self, points: Ints, moves: Ints) -> tuple[Ints, Ints]:
+        """Where each move begins and where it ends."""
+        return self._before[points, moves].astype(np.intp), 2 * points + self._into_gap[moves]
 
     def scored(self, score: Callable[[Links], Reals], alone: float = 0) -> Reals:
         """No path with these scores enters a gap."""
@@ -114,15 +130,15 @@ class Lattice:
         points = np.array(path[::-1], np.intp)
         return points, moves[points]
 
-    def chances(self, scores: Reals) -> tuple[Reals, float]:
-        """Of each move, where a path is as likely as exp(its score); and the log of the sum over paths."""
+    def chances(self, scores: Reals) -> Reals:
+        """Of each move, where a path is as likely as exp(its score)."""
         to_gap = int(self._into_gap.argmax())
         forward = self._sweep(np.logaddexp, self._before, scores, [0, to_gap])
         order, after, source_of = self._reversed
         backward = self._sweep(np.logaddexp, after, scores[source_of, order], [0, to_gap], backwards=True)
         chances = forward[self._before] + scores
         chances += backward[:-1].reshape(-1, 2)[:, self._into_gap] - backward[0]
-        return np.exp(chances, dtype=np.float32), float(backward[0])
+        return np.exp(chances, dtype=np.float32)
 
     def counts(self, chances: Reals) -> Reals:
         """How many links of each shape are expected, and how many omissions begin on each side."""

@@ -7,15 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from nmt.alignment.coarse import unit
-from nmt.alignment.coverage import LONGEST_SPAN, evidence
+from nmt.alignment.coverage import LONGEST_SPAN
 from nmt.alignment.evidence import Features
 from nmt.alignment.lattice import Links, Spans
 from nmt.alignment.ragged import Reals, starts_of
 from nmt.alignment.side import Side
-
-_BLUNT, _SHARP, _LIKE_BY_CHANCE = 10, 20, 0.45
-"""One token offers another exp(sharpness × (their cosine - that of chance))."""
-_OFFERED_BY_NONE, _TRUST = 50, 300
+from nmt.alignment.token_matches import Stretch, token_features
 
 
 class Meaning(NamedTuple):
@@ -55,12 +52,7 @@ class Likeness:
 
     def cosines(self, links: Links) -> Reals:
         (source, target), rows, columns = self.sides, links.source.window, links.target.window
-        sums = (
-            np.pad((source.wholes[rows] @ target.wholes[columns].T).astype(float), (1, 0)).cumsum(0).cumsum(1)
-        )
-        top, bottom = (ends - rows.start for ends in links.source)
-        left, right = (ends - columns.start for ends in links.target)
-        products = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+        products = links.totals(source.wholes[rows] @ target.wholes[columns].T)
         return products / (source.norms(links.source) * target.norms(links.target))
 
     def cosines_by_chance(self, links: Links) -> Reals:
@@ -79,24 +71,5 @@ class Likeness:
         tokens = (links.source.total(own) + links.target.total(other)) / 20
         yield "cosine a token", cosines * tokens
         yield "encoder's tokens", tokens
-        windows = [spans.window for spans in links]
-        source, target = (
-            np.concatenate(side.tokens[window], dtype=np.float32)
-            for side, window in zip(self.sides, windows, strict=True)
-        )
-        above_chance = source @ target.T / 127**2 - _LIKE_BY_CHANCE
-        yield "tokens alike", self._tokens_found(links, np.exp(_BLUNT * above_chance), among_rivals=False)
-        yield "tokens found", self._tokens_found(links, np.exp(_SHARP * above_chance), among_rivals=True)
-
-    def _tokens_found(self, links: Links, table: Reals, among_rivals: bool) -> Reals:
-        """`among_rivals`, what counts is the link's share of all that a token is offered nearby."""
-        found = np.zeros(len(links.source.end))
-        for own, other, offered in (1, 0, table), (0, 1, table.T):
-            mine, theirs, window = self.sides[own].sizes, self.sides[other].sizes, links[own].window
-            counts = theirs[links[other].window]
-            offers = np.repeat(np.eye(len(counts), dtype=np.float32), counts, axis=1) @ offered
-            if among_rivals:
-                offers *= _TRUST / (offers.sum(0) + _OFFERED_BY_NONE)
-            owners = np.repeat(np.arange(window.start, window.stop), mine[window])
-            found += evidence(offers, owners, links[own], links[other], mine, theirs)
-        return found
+        each = zip(self.sides, links, strict=True)
+        yield from token_features(links, *(Stretch(side.tokens, side.sizes, spans) for side, spans in each))

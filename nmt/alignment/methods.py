@@ -14,8 +14,8 @@ from nmt.alignment.meanings import Likeness, Meaning, Meanings
 from nmt.alignment.ragged import Ints, Reals
 from nmt.alignment.side import Side, Text, borders_of
 from nmt.alignment.vecalign import vecalign
-from nmt.alignment.weighed import Aligning, Weights
-from nmt.alignment.weights import COMBINED, COMBINED_LONG, LEXICAL
+from nmt.alignment.weighed import Advance, Aligning, Weights
+from nmt.alignment.weights import COMBINED, LEXICAL
 from nmt.progress import Progress
 
 Encode = Callable[[Sequence[str]], Iterator[Meaning]]
@@ -23,9 +23,6 @@ DocumentPair = tuple[Text, Text]
 
 _SENTENCES_TOGETHER = 20_000
 """Documents are aligned together, on one dictionary, up to about this many sentences."""
-_LONG = 600
-"""The usual weights were fitted on no text of more sentences. They trust a word that has a look-alike in the
-other document, which in a long one nearly every word has."""
 _SHORT, _BY_LENGTHS_ALONE = 8, 0.7
 """So few sentences may have fitting lengths by chance."""
 _AGREED_FROM = 0.97
@@ -51,60 +48,52 @@ class Alignment(NamedTuple):
 
 class Aligner:
     def __init__(
-        self, method: Method, encode: Encode | None = None, dictionary: Sequence[tuple[str, str]] = ()
+        self,
+        method: Method,
+        encode: Encode | None = None,
+        dictionary: Sequence[tuple[str, str]] = (),
+        weights: Weights | None = None,
     ) -> None:
-        """Every method but the lexical needs `encode`."""
-        self._method, self._encode, self._dictionary = method, encode, dictionary
+        """Every method but the lexical needs `encode`. `weights` stand in for the fitted ones."""
+        self._method, self._dictionary = method, dictionary
+        self._encode = None if method is Method.LEXICAL else encode
+        self._weights = weights or (LEXICAL if method is Method.LEXICAL else COMBINED)
 
     def __call__(
         self, pairs: Sequence[DocumentPair], progress: Progress = lambda stage, done, total: None
     ) -> list[Alignment]:
         """No document may be empty."""
         sizes = [len(source.sentences) + len(target.sentences) for source, target in pairs]
-        total, done = sum(sizes), 0
+        total, done, end = sum(sizes), 0, 0
 
         def advance(sentences: int) -> None:
             nonlocal done
-            done += sentences
+            # Hard documents take more passes than were reckoned with.
+            done = min(done + sentences, end - 1)
             progress("Aligning", done, total)
 
-        advance(0)
+        progress("Aligning", 0, total)
         alignments: list[Alignment] = []
         for batch in _batches(sizes):
-            alignments += self._align(pairs[batch], advance)
+            done, end = end, end + sum(sizes[batch])
+            alignments += self._align(self.begin(pairs[batch], advance))
+            progress("Aligning", end, total)
         return alignments
 
-    def begin(
-        self,
-        pairs: Sequence[DocumentPair],
-        weights: Weights,
-        advance: Callable[[int], None] = lambda count: None,
-    ) -> Aligning:
+    def begin(self, pairs: Sequence[DocumentPair], advance: Advance = lambda sentences: None) -> Aligning:
         numbering: dict[str, int] = {}
         sides = [Side(texts, numbering) for texts in zip(*pairs, strict=True)]
-        likeness = None
-        if self._encode and self._method is not Method.LEXICAL:
-            encode = self._encode
-            likeness = Likeness(
-                *(Meanings(_counted(encode(side.sentences), advance), side) for side in sides)
-            )
-        return Aligning(Evidence(*sides), given_entries(self._dictionary, numbering), likeness, weights)
+        known = Evidence(*sides), given_entries(self._dictionary, numbering)
+        if not (encode := self._encode):
+            return Aligning(*known, None, self._weights, advance)
+        meanings = (Meanings(_counted(encode(side.sentences), advance), side) for side in sides)
+        return Aligning(*known, Likeness(*meanings), self._weights)
 
-    def _weights(self, pairs: Sequence[DocumentPair]) -> Weights:
-        if self._method is Method.LEXICAL:
-            return LEXICAL
-        return (
-            COMBINED_LONG if any(len(text.sentences) > _LONG for pair in pairs for text in pair) else COMBINED
-        )
-
-    def _align(self, pairs: Sequence[DocumentPair], advance: Callable[[int], None]) -> Iterator[Alignment]:
-        aligning = self.begin(pairs, self._weights(pairs), advance)
+    def _align(self, aligning: Aligning) -> Iterator[Alignment]:
         borders = borders_of(*aligning.evidence.sides)
         # Whatever the method, all the evidence at hand judges whether the documents are related.
         weighed = found = _by_document(*aligning.result(), borders)
-        if aligning.likeness is None:
-            advance(int(borders[-1].sum()))
-        elif self._method is not Method.COMBINED:
+        if aligning.likeness and self._method is not Method.COMBINED:
             found = _by_document(*vecalign(aligning.likeness, borders), borders)
         if self._method is Method.AGREE:
             lexical = Aligning(aligning.evidence, aligning.given, None, LEXICAL).result()
@@ -147,7 +136,7 @@ def _batches(sizes: Sequence[int]) -> Iterator[slice]:
             first, held = end, 0
 
 
-def _counted(meanings: Iterator[Meaning], advance: Callable[[int], None]) -> Iterator[Meaning]:
+def _counted(meanings: Iterator[Meaning], advance: Advance) -> Iterator[Meaning]:
     for meaning in meanings:
         advance(1)
         yield meaning

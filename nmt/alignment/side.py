@@ -22,8 +22,10 @@ ENDINGS = {
 }
 _ENDING_OF = {mark: number for number, marks in enumerate(ENDINGS.values()) for mark in marks}
 _CLOSERS = " \"'”“’»«›)]」"
-_INNER_END = re.compile(r"(?<![ .][A-Z])[.!?;:।|۔؟][\"'”’»)]? +[\"'“«(]?[^\W\da-zà-öø-ÿışğа-я]|[。！？].")
+_INNER_END = re.compile(r"[.!?;:।|۔؟](?<![ .][A-Z].)[\"'”’»)]? +[\"'“«(]?[^\W\da-zà-öø-ÿışğа-я]|[。！？].")
 _WORD = re.compile(r"[^\W\d_]{3}|[^\W\d\0-\u08ff]")
+_SHORT_END = re.compile(r"(?<![^ .(])(?:[A-Z][a-z]{0,2}|[a-z]) ?\.$")
+"""Such as `Nov.`, after which a sentence may have been cut by mistake."""
 _FRAGMENT_LETTERS = 12
 
 
@@ -57,16 +59,21 @@ class Side:
         self.endings = np.array(
             [_ENDING_OF.get(one.rstrip(_CLOSERS)[-1:], len(ENDINGS) - 1) for one in sentences]
         )
-        # In a document that has few full stops, the lack of one says nothing.
-        is_open = self.endings == len(ENDINGS) - 1
-        self.endings[is_open & (2 * np.bincount(self.documents, is_open) > sizes)[self.documents]] = 0
+        self.endings[self._as_a_rule(self.endings == len(ENDINGS) - 1)] = 0
         self.stops = np.array([1 + len(_INNER_END.findall(one)) for one in sentences])
         self.begins_small = np.array([one[:1].islower() for one in sentences])
+        self.begins_small[self._as_a_rule(self.begins_small)] = False
+        self.ends_short = np.array([bool(_SHORT_END.search(one[-6:])) for one in sentences])
+        self.open_brackets = np.array([one.count("(") - one.count(")") for one in sentences])
         self.is_fragment = self.lengths <= _FRAGMENT_LETTERS
         self.is_wordless = np.array([not _WORD.search(one) for one in sentences])
         self.begins_paragraph = np.array(
             [index in text.paragraph_starts for text in texts for index in range(len(text.sentences))]
         )
+
+    def _as_a_rule(self, has: np.ndarray) -> np.ndarray:
+        """Where most of a document lacks full stops or capitals, the lack of one says nothing."""
+        return has & (2 * np.bincount(self.documents, has) > np.diff(self.document_starts))[self.documents]
 
 
 def borders_of(source: Side, target: Side) -> Ints:

@@ -29,4 +29,4 @@ def vecalign(likeness: Likeness, borders: Ints) -> tuple[Links, Reals]:
     lattice = Lattice(Corridor.around(path, _RADIUS, borders), borders, SHAPES)
     scores = lattice.scored(lambda links: -costs(likeness, links), alone=-_COST_OF_ALONE)
     best = lattice.best_path(scores)
-    return lattice.links(*best), lattice.confidences(lattice.chances(scores / _TEMPERATURE)[0])[best]
+    return lattice.links(*best), lattice.confidences(lattice.chances(scores / _TEMPERATURE))[best]

@@ -8,12 +8,14 @@ from nmt.alignment.coarse import rough_path, unit
 from nmt.alignment.corridor import Corridor
 from nmt.alignment.dictionary import learn_dictionary
 from nmt.alignment.evidence import SHAPES, Evidence, Features
-from nmt.alignment.lattice import Lattice, Links, Spans, other_moves
+from nmt.alignment.lattice import BLOCK_DIAGONALS, Lattice, Links, Spans, other_moves
 from nmt.alignment.meanings import Likeness
 from nmt.alignment.ragged import Ints, Ragged, Reals
 from nmt.alignment.side import borders_of
 
 Weights = Mapping[str, float]
+Advance = Callable[[int], None]
+"""Is told for how many more sentences the work is done."""
 
 _RADIUS, _RADIUS_AT_ANCHORS = 4, 3
 _TAUGHT_FROM, _ANCHORED_FROM = 0.6, 0.8
@@ -22,15 +24,22 @@ _ROOM_FOR_DOUBT = 8
 _MOST_WIDENINGS, _BETWEEN_ANCHORS = 4, 3
 _LEAST_COSINE, _LEAST_SHARED = 0.65, 0.7
 _HASHED_WIDTH = 512
+_USUAL_PASSES = 3
 
 
 class Aligning:
     """What is known of some documents so far. With a `likeness`, the encoder's evidence counts too."""
 
     def __init__(
-        self, evidence: Evidence, given: Sequence[Ragged], likeness: Likeness | None, weights: Weights
+        self,
+        evidence: Evidence,
+        given: Sequence[Ragged],
+        likeness: Likeness | None,
+        weights: Weights,
+        advance: Advance = lambda sentences: None,
     ) -> None:
         self.evidence, self.given, self.likeness, self._weights = evidence, given, likeness, weights
+        self._advance = advance
         self._borders = borders_of(*evidence.sides)
         nothing = Spans(*np.zeros((2, 0), np.intp))
         self._dictionary = learn_dictionary(evidence.sides, Links(nothing, nothing), given)
@@ -49,13 +58,13 @@ class Aligning:
         for _ in range(_MOST_WIDENINGS):
             if not self.learn():
                 break
-        confidences = self.lattice.confidences(self._chances())
+        confidences = self.lattice.confidences(self.lattice.chances(self.scores()))
         path = self.lattice.best_path(np.log(confidences))
         return self.lattice.links(*path), confidences[path]
 
     def learn(self) -> bool:
         """A dictionary and the translator's habits. Tells whether the corridor has changed too."""
-        chances = self._chances()
+        chances = self.lattice.chances(self.scores())
         points, moves = np.nonzero(chances[:, : len(SHAPES)] > _TAUGHT_FROM)
         sure = self.lattice.links(points, moves)
         self._dictionary = learn_dictionary(self.evidence.sides, sure, self.given)
@@ -77,26 +86,34 @@ class Aligning:
     def learned_features(self, links: Links) -> Features:
         return self.evidence.learned_features(links, self.habits, self._dictionary)
 
+    def lone_features(self) -> Features:
+        """Of the moves that are no links."""
+        leanings = self.habits.leanings[len(SHAPES) :]
+        yield "alone", other_moves(1, 0, 0)
+        yield "leaning alone", other_moves(leanings, leanings, 0)
+        yield "gap", other_moves(0, 1, 0)
+        yield "in a gap", other_moves(0, 0, 1)
+
+    def scores(self) -> Reals:
+        scores = self._lasting_scores + self._link_scores(self.learned_features)
+        scores[:, len(SHAPES) :] = self._weighed(self.lone_features())
+        return scores
+
     def _lay(self, corridor: Corridor) -> None:
         self.lattice = Lattice(corridor, self._borders, SHAPES)
-        self._lasting_scores = self._scores(self.lasting_features)
+        self._lasting_scores = self._link_scores(self.lasting_features)
 
-    def _scores(self, features: Callable[[Links], Features]) -> Reals:
+    def _link_scores(self, features: Callable[[Links], Features]) -> Reals:
         def score(links: Links) -> Reals:
-            names, values = zip(*features(links), strict=True)
-            return np.array([self._weights.get(name, 0) for name in names], np.float32) @ np.array(
-                values, np.float32
-            )
+            self._advance(BLOCK_DIAGONALS // _USUAL_PASSES)
+            return self._weighed(features(links))
 
         return self.lattice.scored(score)
 
-    def _chances(self) -> Reals:
-        scores, weights = self._lasting_scores + self._scores(self.learned_features), self._weights
-        leaning = weights["leaning alone"] * self.habits.leanings[len(SHAPES) :]
-        scores[:, len(SHAPES) :] = other_moves(
-            weights["alone"] + leaning, weights["gap"] + leaning, weights["in a gap"]
-        )
-        return self.lattice.chances(scores)[0]
+    def _weighed(self, features: Features) -> Reals:
+        names, values = zip(*features, strict=True)
+        weights = [self._weights.get(name, 0) for name in names]
+        return np.array(weights, np.float32) @ np.array(values, np.float32)
 
     def _widen(self, anchors: Ints) -> bool:
         """Where no links are sure the path may lie elsewhere. It gives up once that brings no new anchors."""

@@ -77,18 +77,8 @@ class WordTables:
         for source, target in pairs:
             sources.append(_numbered(source, self._source_numbers))
             targets.append(_numbered(target, self._target_numbers))
-        self._target_words = list(self._target_numbers)
         self._found = estimate(Ragged.of(sources), Ragged.of(targets), model1_rounds, model2_rounds)
         self._keys = self._key(self._found.sources, self._found.targets)
-
-    def translations(self, word: str, most: int = 5) -> list[tuple[str, float]]:
-        """The likeliest first, each with t(translation | word)."""
-        number = self._source_numbers.get(word, len(self._source_numbers))
-        first, end = self._found.sources.searchsorted([number, number + 1])
-        best = first + np.argsort(-self._found.probabilities[first:end], kind="stable")[:most]
-        return [
-            (self._target_words[self._found.targets[at]], float(self._found.probabilities[at])) for at in best
-        ]
 
     def probabilities(self, source: Sequence[str], target: Sequence[str]) -> Reals:
         """t(target word | source word), as [1 + source words, target words]. Row 0 is for no word."""

@@ -39,12 +39,11 @@ def scored(borders):
 def test_chances_are_those_of_all_paths_counted_one_by_one():
     lattice, scores = scored(np.array([[0, 0], [3, 4]]))
     scores[:, len(SHAPES) :] = other_moves(ALONE, GAP, IN_A_GAP)
-    chances, total = lattice.chances(scores)
+    chances = lattice.chances(scores)
     masses = Counter()
     for score, links in paths((3, 4)):
         masses.update(dict.fromkeys([*links, "all"], math.exp(score)))
     whole = masses.pop("all")
-    assert total == pytest.approx(math.log(whole))
     ((places, (source, target)),) = lattice.blocks()
     found = dict(
         zip(

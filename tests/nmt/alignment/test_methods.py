@@ -87,7 +87,7 @@ def test_names_and_numbers_meet_across_scripts():
 
 
 def test_every_weight_is_of_a_feature():
-    aligning = Aligner(Method.LEXICAL).begin([(Text(TURKISH), Text(ENGLISH))], LEXICAL)
+    aligning = Aligner(Method.LEXICAL).begin([(Text(TURKISH), Text(ENGLISH))])
     _, links = next(aligning.lattice.blocks())
     names = {name for name, _ in chain(aligning.lasting_features(links), aligning.learned_features(links))}
     assert names == LEXICAL.keys() - {"alone", "leaning alone", "gap", "in a gap"}
@@ -102,3 +102,17 @@ def test_vecaligns_cost_by_plain_arithmetic():
     two_to_one = Links(Spans(np.array([0]), np.array([2])), Spans(np.array([0]), np.array([1])))
     cosine = 0.5**0.5
     assert costs(likeness, two_to_one) == pytest.approx((1 - cosine) * 2 / (1 - (cosine + 0.5) / 2))
+
+
+def test_progress_moves_within_one_document():
+    truth, reports = known(ciphered(200, random.Random(3))[0]), []
+    Aligner(Method.LEXICAL)(
+        [(Text(truth.source), Text(truth.target))], lambda *told: reports.append(told[1:])
+    )
+    assert reports == sorted(reports) and reports[-1] == (400, 400)
+    assert {4 * done // total for done, total in reports[:-1]} == {0, 1, 2, 3}
+
+
+def test_a_document_all_in_small_letters_has_no_telling_ones():
+    side = Side([Text(["bir.", "iki.", "Üç."]), Text(["One.", "two.", "Three."])], {})
+    assert side.begins_small.tolist() == [False, False, False, False, True, False]

@@ -12,14 +12,18 @@ def tables_of(*pairs, **rounds):
 def test_one_round_of_model_1_by_plain_arithmetic():
     tables = tables_of(("eski ev", "old house"), ("ev", "house"), model1_rounds=1, model2_rounds=0)
     # `ev` takes a third of each word of the first pair, and half of the second pair's.
-    assert dict(tables.translations("ev")) == pytest.approx({"house": 5 / 7, "old": 2 / 7})
+    assert tables.probabilities(["ev"], ["house", "old"])[1] == pytest.approx([5 / 7, 2 / 7])
 
 
 def test_words_find_their_translations():
     tables = tables_of(("eski ev", "old house"), ("eski kitap", "old book"), ("yeni kitap", "new book"))
-    assert [tables.translations(word)[0][0] for word in ("ev", "eski", "yeni")] == ["house", "old", "new"]
+    assert tables.probabilities(["ev", "eski", "yeni"], ["house", "old", "new"])[1:].argmax(1).tolist() == [
+        0,
+        1,
+        2,
+    ]
     assert tables.align(["yeni", "ev"], ["new", "house", "unheard"]) == [0, 1, None]
-    assert tables.translations("kedi") == []
+    assert not tables.probabilities(["kedi"], ["house", "old"])[1].any()
 
 
 def test_positions_tell_which_of_two_equal_words_is_meant():
@@ -32,6 +36,6 @@ def test_positions_tell_which_of_two_equal_words_is_meant():
 
 def test_empty_and_overlong_sentences_teach_nothing():
     for tables in tables_of(), tables_of(("", ""), ("ev", ""), ("ev " * (LONGEST_SENTENCE + 1), "house")):
-        assert tables.translations("ev") == []
+        assert not tables.probabilities(["ev"], ["house"]).any()
         assert tables.align(["ev"], ["house"]) == tables.align([], ["house"]) == [None]
         assert tables.align(["ev"], []) == []
