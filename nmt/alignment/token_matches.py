@@ -64,7 +64,7 @@ def token_features(links: Links, source: Stretch, target: Stretch) -> Features:
 
 def _balanced(table: Reals) -> tuple[Reals, Reals]:
     """Sinkhorn's factors for the rows and the columns, with which no token has more than one partner."""
-    rows = np.ones(len(table), np.float32)
+    rows: Reals = np.ones(len(table), np.float32)
     for _ in range(_ROUNDS):
         columns = 1 / (rows @ table + _NO_PARTNER)
         rows = 1 / (table @ columns + _NO_PARTNER)
