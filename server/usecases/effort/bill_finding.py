@@ -57,6 +57,6 @@ def _only(given: str, files: list[KnownFile], is_on_disk: bool) -> KnownFile:
     if is_on_disk:
         raise NotFound(
             f"{given}: no work on this XLIFF or PO file has been handed back; "
-            "run `tashih learn` on it, with --no-teach to measure only"
+            "edit or confirm its segments, then run `tashih learn` on it, with --no-teach to measure only"
         )
     raise NotFound(f"{given}: no such file, and none has been handed back under that name")
