@@ -19,7 +19,8 @@ class Guesser:
         self._text = "".join([_as_text(precedent) for precedent in precedents])
 
     def after(self, beginning: Sequence[int], most: int, end: int) -> list[int]:
-        written, guesses, chance = _as_text(beginning[-max(_DOUBT) :]), [], 1.0
+        written, chance = _as_text(beginning[-max(_DOUBT) :]), 1.0
+        guesses: list[int] = []
         while len(guesses) < most:
             token, share = self._next(written)
             chance *= share
