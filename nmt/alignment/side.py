@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +27,7 @@ _WORD = re.compile(r"[^\W\d_]{3}|[^\W\d\0-\u08ff]")
 _SHORT_END = re.compile(r"(?<![^ .(])(?:[A-Z][a-z]{0,2}|[a-z]) ?\.$")
 """Such as `Nov.`, after which a sentence may have been cut by mistake."""
 _FRAGMENT_LETTERS = 12
+_SENTENCES_IN_BRACKETS = 4
 
 
 class Text(NamedTuple):
@@ -64,7 +65,7 @@ class Side:
         self.begins_small = np.array([one[:1].islower() for one in sentences])
         self.begins_small[self._as_a_rule(self.begins_small)] = False
         self.ends_short = np.array([bool(_SHORT_END.search(one[-6:])) for one in sentences])
-        self.open_brackets = np.array([one.count("(") - one.count(")") for one in sentences])
+        self.open_brackets = _open_brackets(sentences)
         self.is_fragment = self.lengths <= _FRAGMENT_LETTERS
         self.is_wordless = np.array([not _WORD.search(one) for one in sentences])
         self.begins_paragraph = np.array(
@@ -74,6 +75,16 @@ class Side:
     def _as_a_rule(self, has: np.ndarray) -> np.ndarray:
         """Where most of a document lacks full stops or capitals, the lack of one says nothing."""
         return has & (2 * np.bincount(self.documents, has) > np.diff(self.document_starts))[self.documents]
+
+
+def _open_brackets(sentences: Sequence[str]) -> Ints:
+    """1 where a bracket opens that a later sentence closes, and -1 there. A list's `a)` closes none."""
+    balances = np.array([one.count("(") - one.count(")") for one in sentences])
+    paired = np.zeros_like(balances)
+    for first, last in pairwise(np.flatnonzero(balances)):
+        if balances[first] > 0 > balances[last] and last - first < _SENTENCES_IN_BRACKETS:
+            paired[[first, last]] = 1, -1
+    return paired
 
 
 def borders_of(source: Side, target: Side) -> Ints:

@@ -116,3 +116,8 @@ def test_progress_moves_within_one_document():
 def test_a_document_all_in_small_letters_has_no_telling_ones():
     side = Side([Text(["bir.", "iki.", "Üç."]), Text(["One.", "two.", "Three."])], {})
     assert side.begins_small.tolist() == [False, False, False, False, True, False]
+
+
+def test_only_brackets_that_pair_across_sentences_are_cut():
+    side = Side([Text(["a) One (two).", "See (Nov.", "1956).", "Both 1) and 2).", "So :("])], {})
+    assert side.open_brackets.tolist() == [0, 1, -1, 0, 0]
