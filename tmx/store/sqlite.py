@@ -14,6 +14,10 @@ from tmx.errors import StorageError
 from tmx.store.database import LOCK_WAIT_SECONDS, Fault, Store, Taken
 
 _NEARLY_FULL_BYTES = 1 << 20
+_BYTES_IN_USE = (
+    "SELECT (page_count - freelist_count) * page_size "
+    "FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+)
 
 
 class SqliteStore(Store):
@@ -96,7 +100,8 @@ class SqliteStore(Store):
 
     def scrub(self) -> None:
         with self._turn, self._connected() as connection:
-            erasures, size = self._erasures(connection), self._path.stat().st_size
+            erasures = self._erasures(connection)
+            size = connection.exec_driver_sql(_BYTES_IN_USE).scalar_one()
             # Without room it would hold up all writers, and then leave the disk full.
             if shutil.disk_usage(self._path.parent).free < size:
                 raise StorageError(
