@@ -59,7 +59,7 @@ class Translator:
         found = sorted(self.scheduler.run(tasks), key=lambda result: result[0])
         return [dialect.target.spelled(best.tokens[:-1]).strip() for _, best in found]
 
-    def align(self, pairs: Sequence[tuple[str, str]]) -> list[list[Link]]:
+    def align(self, pairs: Sequence[tuple[str, str]], background: bool = False) -> list[list[Link]]:
         """Links between sources and given translations. A pair too long for the model is linked in order."""
         dialect, heads = self.dialect, self.aligning.heads
         encoded = [dialect.encode_pair(*pair) for pair in pairs]
@@ -68,7 +68,7 @@ class Translator:
             (i, task) for i, (s, t) in enumerate(encoded) if (task := dialect.reading(s.ids, t.ids, heads))
         ]
         tasks = [task for _, task in work]
-        for index, read in self.scheduler.read(tasks, is_short(tasks)):
+        for index, read in self.scheduler.read(tasks, not background and is_short(tasks)):
             source, target = encoded[work[index][0]]
             alignment = self.aligning.each(read.attention, dialect, len(source.ids)).mean(0)
             links[work[index][0]] = strongest_links(alignment, source.spans, target.spans)

@@ -22,7 +22,8 @@ def starter() -> psutil.Process | None:
     for ancestor in own.parents():
         with suppress(psutil.Error):
             if ancestor.cmdline()[1:] != own.cmdline()[1:]:
-                return ancestor
+                # One of these has adopted the server, so its starter has ended already.
+                return None if ancestor.name() in ("systemd", "init", "launchd") else ancestor
     return None
 
 

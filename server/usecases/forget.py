@@ -71,6 +71,8 @@ def erase_document(workspace: Workspace, document: StoredDocument) -> int:
 
 def finish_interrupted(workspace: Workspace) -> None:
     """Clear away the text that a kill or a full disk has left outside the memories."""
+    if workspace.store.owes_scrub():
+        erase_readings(workspace.settings)
     _clear_files(workspace)
     finish_erasing(workspace.store)
 

@@ -67,7 +67,8 @@ def store_post_edits(
     memory = resolve_memory(store, pair, memory_name)
     shown = suggestions_by_id(store, memory, {edit.suggestion_id for edit in edits if edit.suggestion_id})
     now = datetime.now(UTC)
-    sent = []
+    sent: list[SentEdit] = []
+    taken_up: set[int] = set()
     for edit in edits:
         entry = Entry(
             Segment.parse(edit.source),
@@ -84,7 +85,7 @@ def store_post_edits(
         # A blank target would come back as the translation of this source.
         if not edit.source.strip() or (folded(entry.source) and not folded(entry.target)):
             raise InputError(f"edit {edit.id}: the source and the target must both have text")
-        continued = _take_up(store, memory, entry)
+        continued = _take_up(store, memory, entry, taken_up)
         score_if_quick(entry)
         stored_id = f"{edit.id}/{sender.user_id}" if sender.user_id else edit.id
         sent.append(SentEdit(stored_id, _digest(memory, edit), entry, continued))
@@ -114,16 +115,19 @@ def ter_of(effort: Effort | None) -> float | None:
     return None if effort is None else TerCounts(effort.edits, effort.reference_length).rate
 
 
-def _take_up(store: Store, memory: Memory, entry: Entry) -> int | None:
+def _take_up(store: Store, memory: Memory, entry: Entry, taken_up: set[int]) -> int | None:
     """Whoever returns to a segment is offered their own text. Both visits are then one piece of work.
 
-    Gives the id of the post-edit that `entry` now includes.
+    Gives the id of the post-edit that `entry` now includes. Each is included once, so it joins `taken_up`.
     """
     if not (entry.place and entry.start and entry.start.origin == "memory"):
         return None
     last_id, last = last_edit_at(store, memory, entry) or (None, None)
+    if last_id is None or last_id in taken_up:
+        return None
     if not (last and last.start and folded(last.target) == folded(entry.start.target)):
         return None
+    taken_up.add(last_id)
     entry.start = last.start
     entry.seconds = (entry.seconds or 0) + (last.seconds or 0) or None
     return last_id

@@ -122,6 +122,7 @@ ENTRIES = st.builds(
     reviewed=st.booleans(),
     edited_at=st.none() | st.datetimes(timezones=st.just(UTC)),
     correction=st.booleans(),
+    continued=st.booleans(),
 )
 
 

@@ -65,6 +65,7 @@ def own_properties(entry: Entry) -> dict[str, str]:
         "place": entry.place,
         "reviewed": "yes" if entry.reviewed else "",
         "correction": "yes" if entry.correction else "",
+        "continued": "yes" if entry.continued else "",
         "seconds": "" if entry.seconds is None else repr(entry.seconds),
         # TMX dates stop at whole seconds.
         "edited-at": entry.edited_at.isoformat() if entry.edited_at and entry.edited_at.microsecond else "",
@@ -83,6 +84,7 @@ def apply_own_properties(entry: Entry, ours: dict[str, str]) -> None:
     """Another tool may have changed the unit since, so its date wins and the TER is counted anew."""
     entry.document, entry.place = ours.get("document", ""), ours.get("place", "")
     entry.reviewed, entry.correction = ours.get("reviewed") == "yes", ours.get("correction") == "yes"
+    entry.continued = ours.get("continued") == "yes"
     exact = parse_time(ours.get("edited-at"))
     if exact and exact.replace(microsecond=0) == entry.edited_at:
         entry.edited_at = exact

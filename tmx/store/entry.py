@@ -42,6 +42,8 @@ class Entry:
     """What else a TMX unit held: see `tmx.exchange.tmx_properties`."""
     correction: bool = False
     """Made in the memory itself. It replaces all that is dated before it, at any place, and is no effort."""
+    continued: bool = False
+    """A later post-edit goes on from it, and includes its effort."""
 
 
 class Skip(StrEnum):

@@ -78,6 +78,7 @@ def entry_columns(entry: Entry) -> dict[str, Any]:
         "edited_at": entry.edited_at,
         "properties": entry.properties,
         "correction": entry.correction,
+        "continued": entry.continued,
         "search_target": comparable(entry.target.text).encode(errors="replace"),
         **search_columns(entry, key),
         **start_columns(entry.start),
@@ -101,4 +102,5 @@ def entry_of(row: RowMapping) -> Entry:
         edited_at=row["edited_at"],
         properties=row["properties"],
         correction=row["correction"],
+        continued=row["continued"],
     )

@@ -187,7 +187,8 @@ def _remembered(
             bare[index] = untagged(match.target)
     if bare:
         texts = [(model_text(requests[index].source), target) for index, target in bare.items()]
-        for (index, text), links in zip(bare.items(), system.engine.align(texts), strict=True):
+        aligned = system.engine.align(texts, system.background)
+        for (index, text), links in zip(bare.items(), aligned, strict=True):
             source = requests[index].source
             targets[index] = with_edges_of(source, place_tags(source, text, links))
     return targets

@@ -74,3 +74,12 @@ def test_a_segment_that_its_author_finishes_later_counts_once(each_database):
     assert totals() == [1, 2, 1, 10]
     assert go_on("a b c e", "a b c f", author="Can") == 25
     assert totals() == [2, 4, 2, 15]
+
+
+def test_one_request_goes_on_from_an_edit_only_once(sqlite):
+    where = {"document": "paper", "place": "7", "seconds": 5}
+    send(sqlite, "x y", "a b", mt="a b c d", **where)
+    shown = show(sqlite, "x y", "a b", origin="memory")
+    twice = [PostEdit(word, "x y", f"a b {word}", suggestion_id=shown, **where) for word in "ef"]
+    store_post_edits(sqlite, PAIR, None, twice, *PAIR)
+    assert summarise(sqlite, [DEFAULT])["seconds"] == 15

@@ -54,7 +54,7 @@ def newest_efforts(store: Store, memory: Memory, count: int) -> list[tuple[int, 
     scored = select(entries.c.ter_edits, entries.c.ter_length).select_from(teaching_entries)
     scored = scored.where(
         batches.c.memory_id == id_of(memory), entries.c.ter_edits.is_not(None), entries.c.start_origin == "mt"
-    )
+    ).where(~entries.c.continued)
     with store.reading() as connection:
         return [
             (edits, length)
