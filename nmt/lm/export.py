@@ -36,7 +36,7 @@ def export_reading(model: Any, reading: nn.Module, outputs: list[str], path: Pat
                 setattr(parent, name, _Table(child.weight.data))
             elif isinstance(child, nn.Linear | Conv1D):
                 weight = child.weight.data.T if isinstance(child, Conv1D) else child.weight.data
-                setattr(parent, name, _Linear(weight, child.bias.data))
+                setattr(parent, name, _Linear(weight, child.bias.data, unsigned=True))
     model.config.use_cache = False
     write_graph(reading, {"tokens": (torch.full((7,), 3), {0: Dim.DYNAMIC})}, outputs, path)
 
@@ -70,7 +70,7 @@ class _Output(nn.Module):
         # As in the translator's output layer, both steps change no probability and leave less to round.
         weight = weight - weight.mean(0)
         self.spread = nn.Buffer(weight.std(0).clamp_min(1e-12))
-        self.product = ByteLinear(weight / self.spread, bias)
+        self.product = ByteLinear(weight / self.spread, bias, unsigned=True)
 
     def forward(self, states: Tensor) -> Tensor:
         return self.product(states * self.spread)

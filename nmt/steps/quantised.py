@@ -19,13 +19,18 @@ class ByteLinear(nn.Module):
     once, which makes a sentence's translation depend on the others in its batch.
     """
 
-    def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None = None, unsigned: bool = False) -> None:
+        """`unsigned` weights keep all their bits, and are slower."""
         super().__init__()
-        # Without VNNI, x86 adds the products of two neighbouring weights in 16 bits, and clips the sum. So
-        # no two may add up to more than one byte holds, which costs about half a bit.
-        pairs = functional.pad(weight, (0, weight.shape[1] % 2)).unflatten(1, (-1, 2)).sum(2)
-        scale = torch.maximum(weight.abs().amax(1), pairs.abs().amax(1)).clamp_min(1e-20) / _PEAK
-        self.weight = nn.Buffer((weight / scale[:, None]).round().to(torch.int8).T.contiguous())
+        peaks, self._unsigned = weight.abs().amax(1), unsigned
+        if not unsigned:
+            # Without VNNI, x86 adds the products of two neighbouring signed weights in 16 bits, and clips
+            # the sum. So no two may add up to more than one byte holds, which costs about half a bit.
+            pairs = functional.pad(weight, (0, weight.shape[1] % 2)).unflatten(1, (-1, 2)).sum(2)
+            peaks = torch.maximum(peaks, pairs.abs().amax(1))
+        scale = peaks.clamp_min(1e-20) / _PEAK
+        small = (weight / scale[:, None]).round().T.contiguous()
+        self.weight = nn.Buffer((small + 128).to(torch.uint8) if unsigned else small.to(torch.int8))
         self.scale, self.bias = nn.Buffer(scale / _PEAK), None if bias is None else nn.Buffer(bias)
         self.step = nn.Buffer(torch.tensor(1 / _PEAK))
         self.zero = nn.Buffer(torch.tensor(128, dtype=torch.uint8))
@@ -38,7 +43,7 @@ class ByteLinear(nn.Module):
         )
         product = symbolic(
             "com.microsoft::MatMulIntegerToFloat",
-            (small, self.weight, peak, self.scale, self.zero),
+            (small, self.weight, peak, self.scale, self.zero, *[self.zero] * self._unsigned),
             dtype=torch.float32,
             shape=(rows.shape[0], len(self.scale)),
             version=1,
