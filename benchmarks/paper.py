@@ -119,7 +119,7 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("-o", "--output", type=Path, required=True, help="a folder for models and outputs")
     parser.add_argument("--model", type=Path, help="the Turkish model; without it, one is trained")
-    parser.add_argument("--base-minutes", type=float, default=120, help="for the Turkish model")
+    parser.add_argument("--base-minutes", type=float, default=60, help="for the Turkish model")
     parser.add_argument("--minutes", type=float, default=15, help="for each architecture")
     parser.add_argument("--fusion-minutes", type=float, default=20, help="for each continuation")
     parser.add_argument("--set", action="append", default=[], help="NAME=VALUE, for every preset")
