@@ -16,7 +16,7 @@ from nmt.engine.stepping import search
 from nmt.engine.turns import TURNS, Place, Rank
 from nmt.errors import EngineBusy
 
-SHORT_REQUEST_TOKENS = 512
+SHORT_REQUEST_TOKENS = 256
 _SEGMENT_SENTENCES, _SEGMENT_EXAMPLES = 4, 40
 """Work that is not urgent and no larger than this is taken for a prefetch, and goes before documents."""
 _USUAL_SENTENCE_TOKENS = 20
